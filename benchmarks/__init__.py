@@ -1,0 +1,1 @@
+"""Timings and accuracy figures. `python -m benchmarks --help` lists them."""

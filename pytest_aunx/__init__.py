@@ -1,0 +1,1 @@
+"""Checks, done items and findings as pytest items."""

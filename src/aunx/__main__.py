@@ -1,0 +1,3 @@
+from aunx.cli.main import console
+
+console()

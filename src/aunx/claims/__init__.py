@@ -1,0 +1,1 @@
+"""Acceptance checks and definition-of-done probes."""

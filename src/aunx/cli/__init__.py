@@ -1,0 +1,1 @@
+"""The `aunx` command: one module a subcommand."""

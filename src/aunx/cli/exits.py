@@ -1,0 +1,77 @@
+"""The one place where errors and signals become exit codes."""
+
+import contextlib
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from aunx.errors import AunxError, Interrupted
+from aunx.terminal import say
+
+INTERNAL_ERROR = 70
+
+
+def run_and_exit(command: Callable[[], int]) -> NoReturn:
+    """Run a command or a hook as the whole of this process."""
+    # Imports allocate much and free little, so collecting during them only costs start-up time.
+    gc.set_threshold(100_000)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if signal.getsignal(number := getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(number, _interrupt)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    code = exit_code(command)
+    gc.freeze()  # spares the interpreter a last collection of everything
+    sys.exit(code)
+
+
+def exit_code(command: Callable[[], int]) -> int:
+    try:
+        return command()
+    except AunxError as error:
+        _complain(str(error))
+        return error.exit_code
+    except KeyboardInterrupt as interrupt:
+        return 128 + (interrupt.signal_number if isinstance(interrupt, Interrupted) else signal.SIGINT)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return 2
+    except Exception as error:
+        _complain(f"internal error: {type(error).__name__}: {error}{_log_traceback()}")
+        return INTERNAL_ERROR
+
+
+def _interrupt(number: int, _frame: object) -> None:
+    # A second signal must not cut the cleanup short.
+    signal.signal(number, lambda *_: None)
+    raise Interrupted(number)
+
+
+def _complain(message: str) -> None:
+    from aunx.secrets import mask
+
+    with contextlib.suppress(OSError):
+        say(("bad", "aunx:"), f" {mask(message)}", err=True)
+
+
+def _log_traceback() -> str:
+    import traceback
+
+    from aunx import __version__
+    from aunx.environment import state_folder
+    from aunx.files import write_atomically
+    from aunx.secrets import redact
+    from aunx.text import printable
+
+    log = state_folder() / "last-error.log"
+    try:
+        write_atomically(log, printable(redact(f"aunx {__version__}, Python {sys.version}\n{traceback.format_exc()}")))
+    except (AunxError, OSError):
+        return ""
+    return f"\nThis is a bug in aunx. Please report it with {log}"

@@ -1,0 +1,98 @@
+"""Parses the command line and hands over to one module, which has `configure(parser)` and `run(args)`."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+from aunx import __version__
+from aunx.cli.exits import run_and_exit
+from aunx.errors import AunxError
+from aunx.terminal import say
+
+COMMANDS = {
+    "init": "set up this project: policy, hooks, starter checks and agent files",
+    "review": "scan and review the staged change, and test each finding",
+    "findings": "list, show, run or dismiss findings",
+    "fix": "apply a finding's checked repair",
+    "verify": "test findings that came from another tool",
+    "prove": "show that tests fail without a fix and pass with it",
+    "checks": "create or run acceptance checks",
+    "done": "create, draft or run the definition of done",
+    "gate": "decide whether a change may merge",
+    "hooks": "install or remove plain git hooks",
+    "route": "say who should get a task or a change, and why",
+    "stack": "show which AI has which role",
+    "inventory": "show what each lane has on this machine",
+    "cli-run": "run one lane, and fail if it gives no accepted result",
+    "route-metrics": "summarise routing, calls and cost",
+    "read": "digest files into an answer with checked citations",
+    "delegate": "have a lane do a task in its own copy, held to the checks",
+    "wave": "run the slices of a plan side by side",
+    "brief": "print or create a task brief",
+    "context": "create a context file",
+    "completion": "print a shell completion script",
+}
+_ALIASES = {"install": "init"}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # With a fixed width argparse does not import shutil, and the generated reference is stable.
+        options.update(allow_abbrev=False, formatter_class=_formatter)
+        super().__init__(**options)
+
+    def error(self, message: str) -> NoReturn:
+        raise AunxError(f"{message} (see `{self.prog} --help`)")
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    return argparse.RawDescriptionHelpFormatter(prog, width=100, max_help_position=30)
+
+
+def parser_for(name: str) -> Parser:
+    module = import_module(f"aunx.cli.{name.replace('-', '_')}")
+    parser = Parser(prog=f"aunx {name}", description=module.__doc__)
+    module.configure(parser)
+    parser.set_defaults(run=module.run)
+    return parser
+
+
+def overview() -> str:
+    commands = "\n".join(f"  {name:<15}{summary}" for name, summary in COMMANDS.items())
+    return f"usage: aunx [-C DIR] COMMAND [--help]\n       aunx --version\n\n{commands}"
+
+
+def main(argv: list[str]) -> int:
+    if argv[:1] == ["-C"] and len(argv) > 1:
+        from aunx.environment import git_variables
+
+        git_variables()
+        os.chdir(argv[1])
+        argv = argv[2:]
+    if argv in ([], ["-h"], ["--help"], ["help"]):
+        say(overview())
+        return 0
+    if argv in (["-v"], ["--version"]):
+        say(f"aunx {__version__}")
+        return 0
+    # Bare flags go to the installer, as with the Node tool.
+    name, rest = ("init", argv) if argv[0].startswith("-") else (_ALIASES.get(argv[0], argv[0]), argv[1:])
+    if name not in COMMANDS:
+        raise AunxError(_unknown(name))
+    args = parser_for(name).parse_args(rest)
+    return int(args.run(args))
+
+
+def _unknown(name: str) -> str:
+    from difflib import get_close_matches
+
+    if name == "models":
+        return "`models` reads a vendor's web page, which aunx does not do; try `aunx inventory --models`"
+    guess = "".join(f"did you mean `aunx {match}`? " for match in get_close_matches(name, COMMANDS, n=1))
+    return f"unknown command {name}; {guess}`aunx --help` lists the commands"
+
+
+def console() -> NoReturn:
+    run_and_exit(lambda: main(sys.argv[1:]))

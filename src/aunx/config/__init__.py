@@ -1,0 +1,1 @@
+"""Project policy and personal settings."""

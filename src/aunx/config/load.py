@@ -1,0 +1,55 @@
+"""Finding and reading the two configuration files."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from aunx import files
+from aunx.config.sections import Personal, Policy
+from aunx.environment import config_folder
+from aunx.errors import AunxError
+
+POLICY_FILES = ("aunx.toml", "pyproject.toml")
+
+
+def policy_table(read: Callable[[str], bytes | None], where: str = "") -> tuple[str, dict[str, Any]] | None:
+    """The name and the raw table of the policy in one folder, whose files `read` gives, on disk or in a commit."""
+    found = []
+    for name in POLICY_FILES:
+        data = read(name)
+        if data is None or (name == "pyproject.toml" and b"aunx" not in data):
+            continue
+        table: Any = files.parse_toml(files.decode(data, where + name), where + name)
+        if name == "pyproject.toml":
+            table = table.get("tool")
+            table = table.get("aunx") if isinstance(table, dict) else None
+        if table is not None:
+            found.append((name, files.convert(table, dict[str, Any], where + name)))
+    if len(found) > 1:
+        raise AunxError(f"{where}aunx.toml and [tool.aunx] in pyproject.toml both hold a policy; keep one")
+    return found[0] if found else None
+
+
+def as_policy(table: dict[str, Any], source: Path | str) -> Policy:
+    try:
+        return files.convert(table, Policy, source)
+    except AunxError as error:
+        if "unknown field" in str(error) and ("`lanes[" in str(error) or "`sandbox`" in str(error)):
+            raise AunxError(f"{error}; only {personal_path()} may define a lane or set the sandbox") from error
+        raise
+
+
+def folder_reader(folder: Path) -> Callable[[str], bytes | None]:
+    return lambda name: files.read_bytes(folder / name) if os.path.lexists(folder / name) else None
+
+
+def personal_path() -> Path:
+    return Path(os.environ.get("AUNX_CONFIG") or config_folder() / "config.toml").absolute()
+
+
+def load_personal() -> Personal:
+    path = personal_path()
+    if not os.environ.get("AUNX_CONFIG") and not path.exists():
+        return Personal()
+    return files.convert(files.parse_toml(files.read_text(path), path), Personal, path)

@@ -1,0 +1,1 @@
+"""Hands work to lanes and holds it to its checks."""

@@ -1,0 +1,97 @@
+"""Reading users' files within limits, and writing files whole or not at all."""
+
+import os
+import stat
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from aunx.errors import AunxError
+
+T = TypeVar("T")
+MIB = 1024 * 1024
+
+
+def read_text(path: Path, limit: int = MIB) -> str:
+    """A regular UTF-8 file's text, with any BOM dropped and line ends as `\\n`."""
+    return decode(read_bytes(path, limit), path)
+
+
+def read_bytes(path: Path, limit: int = MIB) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise AunxError(f"{path}: not a regular file")
+        if status.st_size > limit:
+            raise AunxError(f"{path}: larger than the limit of {limit / MIB:g} MiB")
+        return path.read_bytes()
+    except OSError as error:
+        raise AunxError(f"{path}: {error.strerror}") from error
+
+
+def decode(data: bytes, source: Path | str) -> str:
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise AunxError(f"{source}: line {line} is not UTF-8; save the file as UTF-8") from error
+
+
+def parse_toml(text: str, source: Path | str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise AunxError(f"{source}: not valid TOML: {error}") from error
+    except RecursionError as error:
+        raise AunxError(f"{source}: nested too deeply") from error
+
+
+def parse_json(text: str, source: Path | str) -> Any:
+    import json
+
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise AunxError(f"{source}: not valid JSON: {error}") from error
+    except RecursionError as error:
+        raise AunxError(f"{source}: nested too deeply") from error
+
+
+def convert(data: object, kind: type[T], source: Path | str) -> T:
+    """Parsed data as `kind`, or an error that names the file, the key and its place."""
+    try:
+        return msgspec.convert(data, kind)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise AunxError(f"{source}: {str(error).replace('`$.', '`')}") from error
+
+
+def write_atomically(path: Path, content: str | bytes, mode: int | None = None) -> None:
+    """Replace `path` in one step. An existing file keeps its permissions unless `mode` is given."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        if mode is not None or path.exists():
+            partial.chmod(stat.S_IMODE(path.stat().st_mode) if mode is None else mode)
+        partial.replace(path)
+    except OSError as error:
+        raise AunxError(f"{path}: cannot write: {error.strerror}") from error
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def scaffold(path: Path, content: str) -> str:
+    """Create a starter file unless one is there. Returns the line to show the user."""
+    path = Path(os.path.abspath(path))
+    # Links above the current folder are the system's own business, such as /tmp on macOS.
+    here = Path.cwd()
+    for parent in path.parents:
+        if not here.is_relative_to(parent) and parent.is_symlink():
+            raise AunxError(f"{parent} is a symbolic link; name the real folder")
+    if os.path.lexists(path):
+        return f"{path.name} already exists; kept it"
+    write_atomically(path, content, 0o600)
+    return f"Created {path}"

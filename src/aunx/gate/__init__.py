@@ -1,0 +1,1 @@
+"""Outcomes in, one decision and its reports out."""

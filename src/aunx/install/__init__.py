@@ -1,0 +1,1 @@
+"""What `aunx init` writes."""

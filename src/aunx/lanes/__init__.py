@@ -1,0 +1,1 @@
+"""The agent CLIs and model servers that can be given work."""

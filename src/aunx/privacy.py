@@ -1,0 +1,55 @@
+"""Which paths must stay on this machine."""
+
+import posixpath
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from aunx import files
+from aunx.config.load import POLICY_FILES, policy_table
+from aunx.project import Project
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+
+class Privacy:
+    """The union of `private` in the given trees, HEAD, the index, the work tree and the personal settings.
+
+    So a change cannot lift its own protection. Paths are from the repository's root.
+    """
+
+    def __init__(self, project: Project, trees: Iterable[str] = ()) -> None:
+        self._project = project
+        self._trees = list(dict.fromkeys([*trees, "HEAD", ":0"]))
+
+    def __bool__(self) -> bool:
+        return bool(self._specs)
+
+    def covers(self, path: str) -> bool:
+        # Without regard to case, as on the file systems where `Customers/` and `customers/` are one folder.
+        path = posixpath.normpath(path).lower()
+        return any(path.startswith(folder) and spec.match_file(path[len(folder) :]) for folder, spec in self._specs)
+
+    @cached_property
+    def _specs(self) -> list[tuple[str, "GitIgnoreSpec"]]:
+        # One spec a version: in a shared one, a later `!pattern` would cancel an earlier rule.
+        lists = {(folder.lower(), tuple(patterns)) for folder, patterns in self._pattern_lists() if patterns}
+        if not lists:
+            return []
+        from pathspec import GitIgnoreSpec
+
+        return [(folder, GitIgnoreSpec.from_lines(map(str.lower, patterns))) for folder, patterns in lists]
+
+    def _pattern_lists(self) -> Iterable[tuple[str, list[str]]]:
+        project = self._project
+        yield project.prefix, project.policy.private
+        yield project.prefix, project.personal.private
+        places = [(tree, folder) for tree in self._trees for folder in {"", project.prefix}]
+        blobs = project.repo.blobs(f"{tree}:{folder}{name}" for tree, folder in places for name in POLICY_FILES)
+        for tree, folder in places:
+            # Each file alone, and only this key: an old version need not be valid by today's rules.
+            for name in POLICY_FILES:
+                data = blobs.get(where := f"{tree}:{folder}{name}", b"")
+                if b"private" in data and (found := policy_table({name: data}.get, f"{tree}:{folder}")):
+                    yield folder, files.convert(found[1].get("private", []), list[str], where)

@@ -1,0 +1,63 @@
+"""The project that a command works on: its folder, its configuration, its repository and its plugins."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aunx.config.load import as_policy, folder_reader, load_personal, policy_table
+from aunx.config.sections import Personal, Policy
+
+if TYPE_CHECKING:
+    from aunx.git import Repo
+
+
+class Project:
+    """Each part loads on first use, so a command pays only for what it needs."""
+
+    def __init__(self, root: Path, policy: Policy, policy_file: Path | None = None) -> None:
+        self.root = root
+        self.policy = policy
+        self.policy_file = policy_file
+
+    @classmethod
+    def find(cls, start: Path | None = None) -> "Project":
+        """The nearest folder with a policy, within the repository; else the repository; else `start`."""
+        start = (start or Path.cwd()).resolve()
+        for folder in (start, *start.parents):
+            if found := policy_table(folder_reader(folder), f"{folder}{os.sep}"):
+                name, table = found
+                return cls(folder, as_policy(table, folder / name), folder / name)
+            if (folder / ".git").exists():
+                return cls(folder, Policy())
+        return cls(start, Policy())
+
+    @cached_property
+    def personal(self) -> Personal:
+        return load_personal()
+
+    @cached_property
+    def repo(self) -> "Repo":
+        from aunx.git import Repo
+
+        return Repo.discover(self.root)
+
+    @cached_property
+    def prefix(self) -> str:
+        """The project's folder within the repository: empty, or ending in a slash."""
+        return "".join(f"{part}/" for part in self.root.relative_to(self.repo.root).parts)
+
+    @property
+    def state_folder(self) -> Path:
+        """Where we keep what is never committed. Linked worktrees share it."""
+        return self.repo.common_dir / "aunx"
+
+    @property
+    def plugin_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.policy.plugins, *self.personal.plugins]))
+
+    def policy_at(self, tree: str) -> Policy | None:
+        """The policy in a commit or tree, if it has one."""
+        where = f"{tree[:12]}:{self.prefix}"
+        found = policy_table(lambda name: self.repo.read(tree, self.prefix + name), where)
+        return as_policy(found[1], where + found[0]) if found else None

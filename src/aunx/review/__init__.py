@@ -1,0 +1,1 @@
+"""Scans a change, has lanes review it, and tests what they report."""

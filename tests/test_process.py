@@ -1,0 +1,92 @@
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+from aunx import process
+from aunx.scratch import scratch_folder
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] not in "ZX"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def has_ended(pid):
+    deadline = time.monotonic() + 10
+    while is_running(pid) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return not is_running(pid)
+
+
+@pytest.mark.parametrize(
+    ("command", "ending"),
+    [("exit 3", "exit 3"), ("kill -9 $$", "signal SIGKILL"), (["no-such-program"], "ENOENT")],
+)
+def test_endings(command, ending):
+    assert process.run(command, timeout=60).ending == ending
+
+
+def test_timeout():
+    assert process.run("sleep 60", timeout=0.05).ending == "ETIMEDOUT"
+
+
+def test_large_input_and_output_do_not_deadlock():
+    data = b"word " * 100_000
+    assert process.run(["cat"], stdin=data, timeout=60).stdout == data
+
+
+def test_a_child_that_reads_nothing_is_no_error():
+    assert process.run(["true"], stdin=b"x" * 1_000_000, timeout=60).ok
+
+
+def test_output_keeps_its_start_and_end():
+    finished = process.run(["seq", "200000"], limit=1000, timeout=60)
+    assert finished.overflowed
+    assert finished.stdout.startswith(b"1\n2\n")
+    assert finished.stdout.endswith(b"\n200000\n")
+    assert len(finished.stdout) < 1100
+
+
+def test_endless_output_can_be_stopped():
+    finished = process.run(["yes"], limit=1000, stop_at_limit=True, timeout=60)
+    assert (finished.overflowed, finished.timed_out) == (True, False)
+
+
+@pytest.mark.parametrize("detach", ["", "setsid"])
+def test_no_descendant_outlives_its_job(detach):
+    script = f"{detach} sh -c 'echo $$ > pid; exec sleep 600' & while [ ! -s pid ]; do sleep 0.01; done; cat pid"
+    assert has_ended(int(process.run(script, timeout=60).stdout))
+
+
+def test_children_do_not_inherit_a_hooks_git_variables(monkeypatch):
+    monkeypatch.setenv("GIT_INDEX_FILE", "index")
+    assert b"GIT_INDEX_FILE" not in process.run(["env"], timeout=60).stdout
+
+
+def test_side_by_side_keeps_order():
+    assert process.side_by_side(lambda n: n * n, range(50), jobs=7) == [n * n for n in range(50)]
+
+
+def test_a_failure_ends_the_other_jobs():
+    def work(fails):
+        if not fails:
+            return process.run("echo $$ > started; mv started pid; exec sleep 600", timeout=600)
+        while not Path("pid").exists():
+            time.sleep(0.01)
+        raise ValueError("first")
+
+    with pytest.raises(ValueError, match="first"):
+        process.side_by_side(work, [False, True], jobs=2)
+    assert has_ended(int(Path("pid").read_text()))
+
+
+def test_scratch_folders_go_and_leftovers_are_cleared_but_live_ones_stay():
+    temporary = Path(os.environ["TMPDIR"])
+    (temporary / "aunx-scratch-killed/work").mkdir(parents=True)
+    with scratch_folder() as first, scratch_folder() as second:
+        assert {*temporary.iterdir()} == {first.parent, second.parent}
+    assert not list(temporary.iterdir())
