@@ -1,0 +1,44 @@
+"""A decision for a person at a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from aunx.gate.decision import Decision
+from aunx.gate.reports.wording import explanation, is_aside, label, place, tally, verdict
+from aunx.outcome import Outcome
+from aunx.terminal import Style, say
+from aunx.text import clip, one_line
+
+Line = tuple[Style, str, str]  # a styled word, and the rest
+
+
+def show(decision: Decision) -> None:
+    parts: list[str | tuple[Style, str]] = []
+    for style, word, rest in lines(decision):
+        parts += [(style, word), rest, "\n"]
+    say(*parts[:-1])
+
+
+def lines(decision: Decision, *, passes: bool = True) -> Iterator[Line]:
+    """Failures come last, where the eye lands."""
+    for item in decision.items:
+        if item.passed and not is_aside(item) and passes:
+            yield "good", label(item), _summary(item)
+    for item in filter(is_aside, decision.items):
+        yield "unsure", label(item), _summary(item)
+    for item in decision.failures:
+        where = f"  ({place(item)})" if item.file else ""
+        yield (
+            "bad",
+            label(item),
+            f" {item.kind} {one_line(item.id)}{where}\n{textwrap.indent(explanation(item), '    ')}",
+        )
+    for name in decision.unused_waivers:
+        yield "unsure", "Unused waiver", f" {one_line(name)}: no item has this id"
+    against = f"base {decision.base[:12]}" if decision.base else "no base, so what the change removed was not judged"
+    yield "good" if decision.passed else "bad", f"Gate {verdict(decision)}", f": {tally(decision)}; {against}"
+
+
+def _summary(item: Outcome) -> str:
+    found = one_line(clip(" ".join(item.evidence.split()), 400 if is_aside(item) else 160))
+    return f" {item.kind} {one_line(item.id)}{': ' if found else ''}{found}"
