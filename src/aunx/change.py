@@ -39,6 +39,7 @@ class FileChange(msgspec.Struct, kw_only=True):
     new_text: str = ""
     hunks: list[Hunk] = []
     opaque: Opaque | None = None  # why there is no text
+    merged: bool = False  # the hunks leave out what another parent brought
 
     def added(self) -> Iterator[tuple[int, str]]:
         lines = split_lines(self.new_text)
@@ -182,7 +183,7 @@ def _also_in(files: list[FileChange], other: Change) -> list[FileChange]:
         if twin := theirs.get(file.path):
             hunks = [hunk for hunk in file.hunks if _touches(hunk, twin.hunks)]
             if hunks or not file.hunks:
-                kept.append(msgspec.structs.replace(file, hunks=hunks))
+                kept.append(msgspec.structs.replace(file, hunks=hunks, merged=True))
     return kept
 
 
