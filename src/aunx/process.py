@@ -170,6 +170,11 @@ def side_by_side(work: Callable[[T], R], items: Iterable[T], jobs: int) -> list[
     return [results[index] for index in range(len(results))]
 
 
+def default_jobs() -> int:
+    # Some commands only wait, so a few more than the cores; many more would time each other out.
+    return min(32, (os.cpu_count() or 1) + 4)
+
+
 def try_lock(descriptor: int) -> bool:
     """Take an exclusive lock that lasts until the descriptor closes, even by SIGKILL."""
     import fcntl
