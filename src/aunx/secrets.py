@@ -25,7 +25,7 @@ _KEYS = {
 }
 # From the header to the footer; in a clipped text, as far as key material goes.
 _PRIVATE_KEY = r"-----BEGIN[A-Z ]{0,24} PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]|-(?!----)){0,16000})"
-_KEY_LINE = r"[A-Za-z0-9+/=]{16,}"
+_KEY_LINE = r"[A-Za-z0-9+/=]{4,}"
 
 # Probably credentials: worth masking, but not worth blocking a commit. Group 1 is the value.
 _SECRET_NAME = r"(?:password|passwd|secret|token|api[_-]?key|(?:secret|access|private)[_-]?key)"
