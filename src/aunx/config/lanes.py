@@ -1,5 +1,7 @@
 """The `[lanes.NAME]` tables."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 
@@ -22,3 +24,28 @@ class LaneSettings(LanePin, kw_only=True):
     url: str | None = None
     family: str | None = None
     local: bool = False
+    key_env: str | None = None  # the variable that holds a server's key
+    auth: Literal["subscription", "key"] = "subscription"  # which to use when there are both
+    isolated: bool | None = None  # overrides whether the lane may review
+    read_only: bool = False  # the command writes nothing when AUNX_AUDIT is set
+    prompt_limit: int | None = None  # bytes
+    extensions: list[str] = []  # pi's extension files
+
+    def __post_init__(self) -> None:
+        if self.command is not None and self.url is not None:
+            raise ValueError("a lane has `command` or `url`, not both")
+        if self.command is not None and not (self.command and self.command[0] and "\0" not in "".join(self.command)):
+            raise ValueError('`command` must name a program, as in ["my-reviewer", "--flag"]')
+        if self.url is not None and not self.url.startswith(("http://", "https://")):
+            raise ValueError("`url` must start with http:// or https://")
+        if self.local and not self.defines_lane:
+            # A project may pin a vendor CLI's provider, so such a lane could be turned to a remote one.
+            raise ValueError("only a lane with `command` or `url` can be `local`")
+        if self.key_env is not None and not (self.key_env.isidentifier() and self.key_env.isupper()):
+            raise ValueError("`key_env` is the upper-case name of an environment variable, not the key itself")
+        if self.prompt_limit is not None and self.prompt_limit < 1:
+            raise ValueError("`prompt_limit` must be a positive number of bytes")
+
+    @property
+    def defines_lane(self) -> bool:
+        return self.command is not None or self.url is not None

@@ -1,0 +1,177 @@
+"""The base of every lane that is a program: an adapter says how to launch it and how to read what it printed."""
+
+import sys
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from aunx import process
+from aunx.environment import child_environment
+from aunx.lanes.contract import Ended, Lane, Outcome, Reply, Request, failure
+from aunx.lanes.locate import find_program
+from aunx.lanes.signals import outcome_in
+from aunx.pick import Pick
+from aunx.process import Finished
+
+OUTPUT_LIMIT = 16 << 20
+ARGUMENT_LIMIT = 131_071  # bytes in one argument, on Linux
+PROBE_SECONDS = 20
+
+
+class Job:
+    """One call in the making. An adapter may change `env`, `stdin` and `notes`."""
+
+    def __init__(self, pick: Pick, request: Request, cleanup: ExitStack) -> None:
+        self.pick = pick
+        self.request = request
+        self.stdin = request.whole_prompt
+        self.notes: list[str] = []
+        self._cleanup = cleanup
+        self.env = child_environment() if request.env is None else dict(request.env)
+        if request.isolated:
+            self.env = {name: value for name, value in self.env.items() if not name.startswith(("GIT_", "OLDPWD"))}
+            self.cwd.mkdir()
+        self.env["PWD"] = str(self.cwd)  # some CLIs trust it over the real folder
+
+    @property
+    def cwd(self) -> Path:
+        return self.request.cwd.absolute() if self.request.cwd else self._scratch / "empty"
+
+    def file(self, name: str, text: str = "") -> Path:
+        """A file outside `cwd` that lasts as long as the call."""
+        path = self._scratch / name
+        path.write_text(text, encoding="utf-8", errors="replace")
+        return path
+
+    def written(self, name: str) -> str:
+        """What the program left in such a file."""
+        path = self._scratch / name
+        return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+
+    @property
+    def inert_prompt(self) -> str:
+        """The prompt, without the leading slash that a CLI would run as one of its commands."""
+        prompt = self.request.prompt
+        return f"Input:\n{prompt}" if prompt.lstrip().startswith("/") else prompt
+
+    def flags(self, *, provider: str = "", model: str = "", effort: str = "") -> list[str]:
+        """The pick's settings, after the flags that this program has for them."""
+        pairs = (provider, self.pick.provider), (model, self.pick.model), (effort, self.pick.effort)
+        return [word for flag, value in pairs if flag and value for word in (flag, value)]
+
+    def prompt_as_argument(self) -> str:
+        """For a program that does not read stdin."""
+        prompt, self.stdin = self.stdin, ""
+        return prompt
+
+    @cached_property
+    def _scratch(self) -> Path:
+        from aunx.scratch import scratch_folder
+
+        return self._cleanup.enter_context(scratch_folder())
+
+
+class ProgramLane(Lane):
+    retries_silently = False  # it waits out a rate limit, and says so only on stderr
+    blank_reason = "empty_result"
+
+    @cached_property
+    def program(self) -> Path | None:
+        return find_program(self.name)
+
+    def arguments(self, job: Job) -> list[str]:
+        raise NotImplementedError
+
+    def read(self, finished: Finished, job: Job) -> Reply:
+        """What the output says by itself. `judge` then weighs the exit and names the cause."""
+        return Reply(text=finished.stdout.decode(errors="replace"))
+
+    def missing(self) -> str | None:
+        return None if self.program else "not installed"
+
+    def call(self, pick: Pick, request: Request) -> Reply:
+        with ExitStack() as cleanup:
+            job = Job(pick, request, cleanup)
+            arguments = self.arguments(job)
+            if any("\0" in word for word in arguments):
+                return failure("rejected", "unknown", "the prompt holds a NUL, which no argument can")
+            if sys.platform == "linux" and any(len(utf8(word)) > ARGUMENT_LIMIT for word in arguments):
+                return _too_large()
+            return replace(self.judge(self.start(arguments, job), job), notes=tuple(job.notes))
+
+    def start(self, arguments: list[str], job: Job) -> Finished:
+        return process.run(
+            [str(self.program), *arguments],
+            timeout=job.request.timeout,
+            cwd=job.cwd,
+            env=job.env,
+            stdin=utf8(job.stdin),
+            limit=OUTPUT_LIMIT,
+            stop_at_limit=True,
+        )
+
+    def judge(self, finished: Finished, job: Job) -> Reply:
+        if finished.error:
+            unstarted = failure("unavailable", "unavailable", f"cannot start {self.program}: {finished.error}")
+            return _too_large() if finished.error == "E2BIG" else unstarted
+        reply = self._stopped(finished, job) or self._concluded(finished, self.read(finished, job))
+        code = None if finished.signal_name else finished.code
+        return replace(reply, ended=Ended(code, finished.signal_name, len(finished.stdout)))
+
+    def probe(self, *arguments: str, env: dict[str, str] | None = None) -> Finished:
+        """Ask the program something that costs no inference, where no repository can configure it."""
+        with ExitStack() as cleanup:
+            job = Job(Pick(lane=self.name), Request("probe", "", timeout=PROBE_SECONDS, env=env), cleanup)
+            return ProgramLane.start(self, list(arguments), job)
+
+    def unexplained_exit(self, finished: Finished) -> Outcome:
+        return "cut_short"
+
+    def _stopped(self, finished: Finished, job: Job) -> Reply | None:
+        if finished.overflowed:
+            return failure("cut_short", "unknown", f"more than {OUTPUT_LIMIT >> 20} MiB of output")
+        if not (finished.timed_out or finished.signal_name):
+            return None
+        reason = "timeout" if finished.timed_out else "killed"
+        if self.retries_silently:
+            last_words = "\n".join(_said(finished).splitlines()[-20:])
+            if outcome_in(last_words) == "quota":
+                return failure("quota", reason, last_words)
+        if finished.timed_out:
+            return failure("timeout", reason, f"no answer within {job.request.timeout:g} s")
+        return failure("cut_short", reason, f"stopped by {finished.signal_name}")
+
+    def _concluded(self, finished: Finished, reply: Reply) -> Reply:
+        if reply.ok and not reply.text.strip():
+            reply = replace(reply, outcome="empty", reason=self.blank_reason)
+        if reply.ok and finished.ok:
+            return reply
+        if not (finished.stdout.strip() or finished.stderr.strip()):
+            return replace(reply, outcome="no_output", reason="no_output", detail=f"{finished.ending}, and no output")
+        said = _said(finished)
+        outcome = outcome_in(reply.detail) or outcome_in(said)
+        if not outcome and (reply.refusals or reply.outcome == "refused"):
+            outcome = "refused"
+        return replace(
+            reply,
+            outcome=outcome or (reply.outcome if finished.ok else self.unexplained_exit(finished)),
+            reason="exit_nonzero" if reply.ok else reply.reason,
+            detail=reply.detail or said or f"{finished.ending} with no accepted answer",
+        )
+
+
+def utf8(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _said(finished: Finished) -> str:
+    """stderr, less the frames of any stack trace."""
+    lines = finished.stderr.decode(errors="replace").splitlines()
+    return "\n".join(line for line in lines if not line.startswith("    at ")).strip()
+
+
+def _too_large() -> Reply:
+    detail = "the prompt is too large for this lane's command line; save it to a file and name that file in a short one"
+    return failure("rejected", "prompt_too_large", detail)

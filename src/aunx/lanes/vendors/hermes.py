@@ -1,0 +1,55 @@
+"""Hermes Agent."""
+
+import os
+import re
+
+from msgspec.structs import replace
+
+from aunx.lanes.contract import Outcome, Reply, Request, failure
+from aunx.lanes.output import at, dollars, parsed, total
+from aunx.lanes.program import ARGUMENT_LIMIT, Job, ProgramLane, utf8
+from aunx.pick import Pick
+from aunx.process import Finished
+
+# A provider's complaint, which Hermes prints where the answer belongs.
+_MISMATCH = (
+    r"(?im)^(?:error|HTTP [45]\d\d).*model is not supported.*"
+    r"|^.*(?:model is not supported when using|model_not_found).*"
+)
+
+
+class Hermes(ProgramLane):
+    name = "hermes"
+    takes_provider = True
+    prompt_limit = ARGUMENT_LIMIT
+    blank_reason = "empty_stdout"
+
+    def unsupported(self, pick: Pick, request: Request) -> str | None:
+        if pick.provider and not (pick.model or os.environ.get("HERMES_INFERENCE_MODEL")):
+            return "a provider needs a model too"
+        return super().unsupported(pick, request)
+
+    def arguments(self, job: Job) -> list[str]:
+        route = job.flags(provider="--provider", model="-m", effort="--reasoning")
+        return [*route, "-z", job.prompt_as_argument(), "--usage-file", str(job.file("usage.json"))]
+
+    def read(self, finished: Finished, job: Job) -> Reply:
+        text = finished.stdout.decode(errors="replace")
+        if not finished.ok and (mismatch := re.search(_MISMATCH, text)):
+            return failure("rejected", "exit_nonzero", mismatch[0])
+        usage = parsed(utf8(job.written("usage.json")))
+        return replace(
+            super().read(finished, job),
+            model=at(usage, "model", str),
+            input_tokens=total([usage], "input_tokens"),
+            output_tokens=total([usage], "output_tokens"),
+            cost=dollars([usage], "estimated_cost_usd"),
+        )
+
+    def unexplained_exit(self, finished: Finished) -> Outcome:
+        said = finished.stderr.lower()
+        if b"no usable content" in said or b"degraded" in said:
+            return "quota"
+        if b"hermes: error:" in said or b"toolset" in said:
+            return "rejected"
+        return "empty" if finished.code == 2 else "cut_short"
