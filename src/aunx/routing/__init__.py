@@ -1,1 +1,1 @@
-"""Work in, Route out. Pure: nothing here runs project code or a model."""
+"""Work in, Route out: assess, adjust, select. Nothing here reads a file or a variable; `aunx.dispatch` does that."""

@@ -1,0 +1,175 @@
+"""Whether a changed file has no blast radius. A yes skips model review, so every doubt is a no."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from aunx.change import FileChange, split_lines
+from aunx.routing.paths import kind_of
+
+_PLAIN_FILE, _ABSENT = "100644", "000000"
+_HIDDEN_TEXT = "[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]|aunx: *allow"
+_LIVE_MARKUP = (
+    r"(?i)<script|<iframe|javascript:|\bon(?:load|error|click)\s*=|\bexec=|"
+    r"(?:\.\. +|```+ *\{)(?:raw|test(?:code|setup|output|cleanup)|jupyter-execute|ipython|code-cell|python|r)\b"
+)
+_DOCTEST = r"(?m)^[ \t]*>>>(?: .*)?(?:\n[ \t]*[^\s`].*)*"
+_SCRIPT_METADATA = r"(?m)^# /// \w+\r?\n(?:#.*\n)*"
+_CODING = r"^[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)"
+# Comments that a tool obeys: known names, and the `tool: ignore` shape of those we have not met.
+_DIRECTIVE = (
+    r"(?i)#.*\b(?:noqa|nosec|nosem(?:grep)?|nosonar|nocov(?:er)?|noinspection|skipcq|lgtm|codeql|pragma|nolint)\b"
+    r"|#\s*(?:!|%%|///|(?-i:MAGIC|SBATCH|PBS|COMMAND -)|pyre-|(?:type|mypy|pyright|pytype|ty|pyrefly|ruff|flake8|pylint"
+    r"|fmt|yapf|isort|cython|distutils|doctest|pythran|nuitka[\w-]*|vim?|aunx|gitleaks|renovate)\s*:)"
+    r"|#\s*[\w.-]+\s*[:=-]\s*(?:ignore|disable|enable|skip|allow|suppress|exclude|off|on|no-?\w+)(?![\w ]{12})"
+)
+# Code that reads docstrings: help texts, grammars, and the prompts of tools and agents.
+_READS_DOCSTRINGS = (
+    r"__doc__|getdoc|docopt|\b(?:import|from) +(?:ply|sly|dspy|instructor|marvin|(?:fast)?mcp|openai|anthropic"
+    r"|pydantic_ai|smolagents|crewai|autogen|llama_index|lang(?:chain|graph))(?![a-z])"
+    r"|@[\w.]*(?:tool|prompt|agent|llm|command|kernel_function)|def [pt]_\w+\([pt]\)"
+)
+_LAYOUT = str.maketrans("", "", " \t\f()\\,;'\"")
+
+
+def why_inert(file: FileChange) -> str | None:
+    """What the change consists of, if that is all it is."""
+    kinds = {kind_of(file.path), kind_of(file.old_path)}
+    if kinds == {"prose"}:
+        return "prose" if _only_prose(file) else None
+    if kinds <= {"code", "test"} and file.path.endswith((".py", ".pyi")) and _only_python_trivia(file):
+        return "comments, docstrings or formatting"
+    return None
+
+
+def _changed_lines(file: FileChange) -> str:
+    return "\n".join(line for side in (file.removed(), file.added()) for _, line in side)
+
+
+def _only_prose(file: FileChange) -> bool:
+    if not {file.old_mode, file.new_mode} <= {_PLAIN_FILE, _ABSENT}:
+        return False
+    if file.opaque:
+        return file.opaque == "binary" and not file.path.lower().endswith(("md", "rst", "txt"))
+    # Packaging metadata names these, and a build fails without them.
+    if file.status in ("deleted", "renamed") and file.old_path.lower().startswith(("readme", "licen", "copying")):
+        return False
+    if file.new_text.startswith("#!") or re.search(f"{_LIVE_MARKUP}|{_HIDDEN_TEXT}", _changed_lines(file)):
+        return False
+    return _doctests(file.old_text) == _doctests(file.new_text)
+
+
+def _doctests(text: str) -> list[list[str]]:
+    blocks = re.findall(_DOCTEST, text) if ">>>" in text else []
+    return [[line.strip() for line in block.split("\n")] for block in blocks]
+
+
+def _only_python_trivia(file: FileChange) -> bool:
+    old, new = file.old_text, file.new_text
+    if (
+        file.status != "modified"
+        or file.opaque
+        or file.old_mode != file.new_mode
+        or not file.new_mode.startswith("100")
+    ):
+        return False
+    if _code_letters(old, file.removed()) != _code_letters(new, file.added()):
+        return False
+    if not (_reads_as_shown(old) and _reads_as_shown(new)) or _preamble(old) != _preamble(new):
+        return False
+    changed = _changed_lines(file)
+    if re.search(_HIDDEN_TEXT, changed) or any(
+        re.search(_DIRECTIVE, line[:2000]) or (len(line) > 2000 and "#" in line) for line in changed.split("\n")
+    ):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _Comparison(old, new).same(ast.parse(old).body, ast.parse(new).body)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+
+
+def _code_letters(text: str, changed: Iterable[tuple[int, str]]) -> list[str]:
+    """A rough view of the code on the changed lines. It spares most files a parse, and can only err towards no."""
+    lines = split_lines(text)
+    letters: list[str] = []
+    counted = quotes = 0
+    for number, line in changed:
+        above = "\n".join(lines[counted : number - 1])
+        quotes += above.count('"""') + above.count("'''")
+        counted = number - 1
+        pieces = line.replace("'''", '"""').split('"""')
+        code = "".join(pieces[quotes % 2 :: 2]).partition("#")[0].strip()
+        is_bare_string = len(code) > 1 and code[0] == code[-1] and code[0] in "'\"" and code.count(code[0]) == 2
+        if not (
+            (is_bare_string and number > 1 and lines[number - 2].endswith(":")) or (is_bare_string and number == 1)
+        ):
+            letters += code.translate(_LAYOUT).lower().replace("u", "").replace("r", "")
+    return sorted(letters)
+
+
+def _reads_as_shown(text: str) -> bool:
+    """Whether Python sees the same characters and lines as we do."""
+    codings = [match[1] for line in text.split("\n", 2)[:2] if (match := re.match(_CODING, line))]
+    plain = all(coding.lower() in ("utf-8", "utf8", "utf_8") for coding in codings)
+    return plain and "\ufffd" not in text and text.count("\r") == text.count("\r\n")
+
+
+def _preamble(text: str) -> tuple[str, list[str]]:
+    """The comments that say how a script is run."""
+    shebang = text.partition("\n")[0] if text.startswith("#!") else ""
+    return shebang, re.findall(_SCRIPT_METADATA, text) if "# ///" in text else []
+
+
+class _Comparison:
+    """Two syntax trees, equal but for positions and for docstrings that nothing reads."""
+
+    def __init__(self, old: str, new: str) -> None:
+        self._texts = old, new
+        self._lines = split_lines(old), split_lines(new)
+        self._docstrings_differ = False
+
+    def same(self, old: list[ast.stmt], new: list[ast.stmt]) -> bool:
+        if not self._same(old, new):
+            return False
+        return not self._docstrings_differ or not any(re.search(_READS_DOCSTRINGS, text) for text in self._texts)
+
+    def _same(self, old: Any, new: Any) -> bool:
+        if type(old) is not type(new):
+            return False
+        if isinstance(old, list):
+            (old, old_docs), (new, new_docs) = _without_docstrings(old), _without_docstrings(new)
+            if old_docs != new_docs:
+                self._docstrings_differ = True
+                if _doctests("\n\n".join(old_docs.values())) != _doctests("\n\n".join(new_docs.values())):
+                    return False
+            return len(old) == len(new) and all(map(self._same, old, new))
+        if not isinstance(old, ast.AST):
+            return bool(old == new)
+        if isinstance(old, ast.stmt) and self._source(old, 0) == self._source(new, 1):
+            return True
+        return all(self._same(getattr(old, name), getattr(new, name)) for name in old._fields if name != "kind")
+
+    def _source(self, node: ast.stmt, side: int) -> tuple[int, list[str]]:
+        decorators = getattr(node, "decorator_list", None)
+        first = node.lineno
+        if decorators:
+            first = decorators[0].lineno
+            while not self._lines[side][first - 1].lstrip().startswith("@"):
+                first -= 1
+        return node.col_offset, self._lines[side][first - 1 : node.end_lineno]
+
+
+def _without_docstrings(nodes: list[Any]) -> tuple[list[Any], dict[int, str]]:
+    """The nodes but for strings that open a block or follow an assignment; and those, by their place."""
+    kept: list[Any] = []
+    docstrings = {}
+    for place, node in enumerate(nodes):
+        value = node.value.value if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) else None
+        if isinstance(value, str) and (place == 0 or isinstance(nodes[place - 1], ast.Assign | ast.AnnAssign)):
+            docstrings[len(kept)] = value
+        else:
+            kept.append(node)
+    return kept, docstrings

@@ -1,0 +1,132 @@
+"""What a file is, going by its path."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from aunx.routing.words import word_set
+
+FileKind = Literal["code", "test", "prose", "generated", "lock", "dependencies", "ci", "instructions", "policy"]
+
+_POLICY = word_set("aunx.toml done.toml acceptance_checks.json domain-complexity.csv classes.json lanes.json")
+_INSTRUCTIONS = word_set(
+    """agents agent claude gemini qwen codex copilot-instructions skill conventions task_brief context orchestrator
+    routing delegation_matrix paste-into-your-agent warp crush review bugbot llms llms-full"""
+)
+_CI = word_set(
+    """.gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml .pre-commit-config.yaml .pre-commit-hooks.yaml
+    lefthook.yml action.yml action.yaml codeowners bitbucket-pipelines.yml prek.toml"""
+)
+_CI_FOLDERS = {".circleci", ".buildkite", ".ci", "ci", ".husky", ".githooks", "githooks", "git-hooks", "hooks"}
+_DEPENDENCIES = word_set(
+    """pyproject.toml setup.py setup.cfg pipfile package.json cargo.toml go.mod gemfile pom.xml build.gradle
+    composer.json environment.yml environment.yaml"""
+)
+_LOCKS = word_set("package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum packages.lock.json pylock.toml")
+_GENERATED_ENDS = (
+    ".min.js",
+    ".min.css",
+    ".map",
+    "_pb2.py",
+    "_pb2.pyi",
+    "_pb2_grpc.py",
+    ".pb.go",
+    ".snap",
+    ".po",
+    ".mo",
+)
+_TEST_FOLDERS = {"test", "tests", "testing", "__tests__", "testdata", "fixtures", "e2e"}
+
+_MARKUP = ("md", "markdown", "rst", "adoc", "asciidoc")
+_PICTURES = ("png", "jpg", "jpeg", "gif", "webp", "ico")
+_PROSE_NAMES = word_set(
+    """readme changelog changes history news authors contributors contributing license licence copying notice thanks
+    credits maintainers code_of_conduct security releasing release release_notes release-notes upgrading todo notes faq
+    support governance roadmap install pull_request_template"""
+)
+_PROSE_FOLDERS = word_set(
+    """doc docs documentation docs_src guide guides manual handbook wiki notes adr adrs rfcs tutorial tutorials
+    changelog changelog.d changelogs changes news newsfragments releasenotes release-notes issue_template blog"""
+)
+_READ_BY_PROGRAMS = word_set("prompt prompts skills instructions templates _templates ai-orchestrator rules")
+
+
+def kind_of(path: str) -> FileKind:
+    *folders, name = path.lower().split("/")
+    if name in _POLICY or ".aunx" in folders:
+        return "policy"
+    if _instructs_agents(path, folders, name):
+        return "instructions"
+    if name in _LOCKS or name.endswith((".lock", ".lockb")):
+        return "lock"
+    if name in _DEPENDENCIES or _lists_requirements(folders, name):
+        return "dependencies"
+    if _is_prose(folders, name):
+        return "prose"
+    if name in _CI or (folders and (folders[0] in _CI_FOLDERS or folders[0] == ".github")):
+        return "ci"
+    if name.endswith(_GENERATED_ENDS) or ".generated." in name or {"generated", "__generated__"} & set(folders):
+        return "generated"
+    in_tests = name.startswith(("test_", "conftest.", "tests.")) or any(
+        m in name for m in ("_test.", ".test.", ".spec.")
+    )
+    return "test" if in_tests or _TEST_FOLDERS.intersection(folders) else "code"
+
+
+def _instructs_agents(path: str, folders: list[str], name: str) -> bool:
+    base, _, extension = name.partition(".")
+    if name.endswith(("rules", ".mdc", ".prompt", ".prompty")) and (not base or extension):
+        return True
+    if not name.endswith((".md", ".txt", ".rst")):
+        return False
+    # Agents' own files are in capitals, wherever they are; `docs/routing.md` is a page like any other.
+    capitals = path.rpartition("/")[2].partition(".")[0].isupper()
+    if base in _INSTRUCTIONS and (capitals or not folders or base in ("agents", "claude", "gemini", "qwen")):
+        return True
+    if any(folder.startswith(".") for folder in folders) and not _is_github_page(folders, base):
+        return True
+    return "prompt" in name or extension.startswith(("instructions.", "agent.", "snippet.", "chatmode."))
+
+
+def _is_github_page(folders: list[str], base: str) -> bool:
+    return folders == [".github", "issue_template"] or (folders == [".github"] and base in _PROSE_NAMES)
+
+
+def _lists_requirements(folders: list[str], name: str) -> bool:
+    marks = ("requirements", "constraints", "reqs", "deps")
+    return name.endswith((".txt", ".in")) and any(mark in part for part in (*folders, name) for mark in marks)
+
+
+def _is_prose(folders: list[str], name: str) -> bool:
+    """Only where people keep pages to read: text anywhere else may be a template, a fixture or a prompt."""
+    base, dot, extension = name.rpartition(".")
+    if not dot:
+        return name in _PROSE_NAMES and not folders and name not in ("release", "install")
+    if _READ_BY_PROGRAMS.intersection(folders) or (folders and folders[0] in _CI_FOLDERS):
+        return False
+    among_pages = bool(_PROSE_FOLDERS.intersection(folders[:1]) or {"doc", "docs"}.intersection(folders))
+    if _TEST_FOLDERS.intersection(folders[:1]) or {"fixtures", "testdata"}.intersection(folders):
+        return base == "readme" and len(folders) == 1 and extension in _MARKUP
+    well_known = base.partition(".")[0] in _PROSE_NAMES and (base.startswith(("readme", "change")) or len(folders) < 2)
+    if extension in _MARKUP:
+        return (
+            among_pages
+            or not folders
+            or (well_known and (folders == [".github"] or base.startswith(("read", "change"))))
+        )
+    if extension == "txt":
+        return (among_pages and base not in ("cmakelists", "robots", "runtime", "version")) or (
+            well_known and not folders
+        )
+    return among_pages and extension in _PICTURES
+
+
+def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
+    """A test of paths against gitignore patterns."""
+    if not any(re.search(r"[*?\[!\\]|^/", pattern) or "/" not in pattern.rstrip("/") for pattern in patterns):
+        # Plain paths are the usual case, and need no import.
+        folders = tuple(f"{pattern.rstrip('/')}/" for pattern in patterns)
+        return lambda path: f"{path}/".startswith(folders)
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns).match_file
