@@ -1,10 +1,12 @@
 import os
+import signal
 import time
 from pathlib import Path
 
 import pytest
 
 from aunx import process
+from aunx.errors import AunxError
 from aunx.scratch import scratch_folder
 
 
@@ -56,10 +58,61 @@ def test_endless_output_can_be_stopped():
     assert (finished.overflowed, finished.timed_out) == (True, False)
 
 
-@pytest.mark.parametrize("detach", ["", "setsid"])
-def test_no_descendant_outlives_its_job(detach):
-    script = f"{detach} sh -c 'echo $$ > pid; exec sleep 600' & while [ ! -s pid ]; do sleep 0.01; done; cat pid"
+def test_output_can_end_the_process():
+    finished = process.run("echo 429 >&2; sleep 600", timeout=600, until=lambda chunk: b"429" in chunk)
+    assert (finished.ending, finished.stderr) == ("signal SIGKILL", b"429\n")
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "{}",
+        "setsid {} >/dev/null 2>&1",  # known only by its environment
+        "env -i PATH=$PATH setsid {}",  # only by its output
+        """env -i PATH=$PATH bash -c "set -m; sh linger & wait" >/dev/null 2>&1""",  # only by its session
+    ],
+)
+def test_no_descendant_outlives_its_job(start):
+    Path("linger").write_text("echo $$ > pid; exec sleep 600")
+    script = f"{start.format('sh linger')} & while [ ! -s pid ]; do sleep 0.01; done; cat pid"
     assert has_ended(int(process.run(script, timeout=60).stdout))
+
+
+@pytest.mark.parametrize("folder", [None, "elsewhere"])
+def test_both_ways_of_starting_agree(folder):
+    Path("elsewhere").mkdir()
+    before = os.listdir("/dev/fd")
+    script = "cat; pwd >&2; yes | head -n 1; exit 4"
+    finished = process.run(script, stdin=b"in\n", cwd=folder and Path(folder), timeout=60)
+    assert (finished.code, finished.stdout) == (4, b"in\ny\n")
+    assert finished.stderr.decode() == f"{Path(folder or '.').resolve()}\n"
+    assert process.run(["./elsewhere" if folder is None else "."], cwd=folder, timeout=60).ending == "EACCES"
+    assert os.listdir("/dev/fd") == before
+
+
+def test_the_given_path_finds_the_program():
+    assert process.run(["true"], env={"PATH": "/nowhere"}, timeout=60).ending == "ENOENT"
+
+
+def test_it_works_without_pidfd(monkeypatch):
+    monkeypatch.delattr(os, "pidfd_open", raising=False)
+    finished = process.run("echo out; sleep 600 & exit 3", timeout=600)
+    assert (finished.code, finished.stdout) == (3, b"out\n")
+    assert process.run("sleep 600", timeout=0.05).timed_out
+
+
+def test_an_inherited_descriptor_is_not_passed_on():
+    probe = "from aunx import process; print(process.run('echo leaked >&7', timeout=60).ok)"
+    assert process.run(f'python -c "{probe}" 7>leak', timeout=60).stdout == b"False\n"
+
+
+def test_a_lost_exit_code_is_not_taken_for_success():
+    previous = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        with pytest.raises(AunxError, match="SIGCHLD"):
+            process.run("exit 1", timeout=60)
+    finally:
+        signal.signal(signal.SIGCHLD, previous)
 
 
 def test_children_do_not_inherit_a_hooks_git_variables(monkeypatch):

@@ -1,0 +1,201 @@
+"""One child process, from its start to the end of all that it started."""
+
+import contextlib
+import itertools
+import os
+import select
+import signal
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aunx.errors import AunxError
+from aunx.process.strays import end_strays
+from aunx.process.threads import stop_if_asked
+
+if TYPE_CHECKING:
+    import subprocess
+
+_CHUNK = 1 << 16
+_WORD_BYTES = bytes(range(33, 127))
+_job_numbers = itertools.count()
+
+
+class Capture:
+    """The start and the end of a stream."""
+
+    def __init__(self, limit: int) -> None:
+        self._half = limit // 2
+        self._data = bytearray()
+        self.overflowed = False
+
+    def add(self, chunk: bytes) -> None:
+        self._data += chunk
+        if len(self._data) > 2 * self._half:
+            self.overflowed = True
+            if len(self._data) > 4 * self._half:
+                del self._data[self._half : -self._half]
+
+    def value(self) -> bytes:
+        if not self.overflowed:
+            return bytes(self._data)
+        # Whole words only: half a credential would slip past redaction.
+        head = self._data[: self._half].rstrip(_WORD_BYTES)
+        tail = self._data[-self._half :].lstrip(_WORD_BYTES)
+        return bytes(head + b"\n[... output left out ...]\n" + tail)
+
+
+class Child:
+    """Call `start`, `exchange` and `end` in turn, and `close` whatever happened."""
+
+    def __init__(self, stdin: bytes, limit: int) -> None:
+        self.out, self.err = Capture(limit), Capture(limit)
+        self._unsent = memoryview(stdin)
+        self._marker = f"AUNX_JOB_{os.getpid()}_{next(_job_numbers)}"
+        self._pid = 0
+        self._popen: subprocess.Popen[bytes] | None = None
+        self._code: int | None = None
+        self._poller = select.poll()
+        self._open: list[int] = []
+        self._captures: dict[int, Capture] = {}
+        self._out_pipe = self._in_pipe = self._exit_notice = -1
+
+    def start(self, argv: Sequence[str], cwd: Path | None, env: Mapping[str, str], merge: bool) -> None:
+        source = self._input()
+        self._out_pipe, out = self._output(self.out)
+        err = out if merge else self._output(self.err)[1]
+        env = {**env, self._marker: "1"}
+        if _is_here(cwd) and _can_spawn() and ("/" in argv[0] or env.get("PATH") == os.environ.get("PATH")):
+            # A tenth quicker than Popen for a short command, but it knows only our own folder and PATH.
+            actions = [(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in enumerate((source, out, err))]
+            restored = (signal.SIGPIPE, signal.SIGXFSZ)
+            self._pid = os.posix_spawnp(argv[0], argv, env, file_actions=actions, setsid=True, setsigdef=restored)
+        else:
+            from subprocess import Popen
+
+            self._popen = Popen(argv, cwd=cwd, env=env, stdin=source, stdout=out, stderr=err, start_new_session=True)
+            self._pid = self._popen.pid
+        self._close(source)
+        try:
+            self._exit_notice = os.pidfd_open(self._pid)
+        except (AttributeError, OSError):
+            # The end of the pipes is then our best hint of the exit. Otherwise it would only wake us early.
+            for descriptor in {out, err}:
+                self._close(descriptor)
+        else:
+            self._open.append(self._exit_notice)
+            self._poller.register(self._exit_notice, select.POLLIN)
+
+    def exchange(self, deadline: float, stop_at_limit: bool, until: Callable[[bytes], bool] | None) -> bool:
+        """Feed and read the child until it exits. False if the deadline came first."""
+        pause = 0.1 if self._exit_notice >= 0 else 0.002
+        while not (stop_at_limit and (self.out.overflowed or self.err.overflowed)):
+            stop_if_asked()
+            left = deadline - time.monotonic()
+            events = self._poller.poll(max(0, min(left, pause)) * 1000)
+            for descriptor, _ in events:
+                if descriptor == self._exit_notice:
+                    return True
+                if descriptor == self._in_pipe:
+                    self._feed()
+                elif (chunk := self._read(descriptor)) and until and until(chunk):
+                    return True
+            if self._exit_notice < 0 and self._reap(os.WNOHANG):
+                return True
+            if left <= 0:
+                return False
+        return True
+
+    def end(self) -> int | None:
+        """Kill what is left, and return the exit code: negative for a signal."""
+        if self._pid:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._pid, signal.SIGKILL)
+            self._reap(0)
+            end_strays(self._pid, self._marker, self._out_pipe)
+            self._pid = 0
+            # What is left in the pipes, without waiting for a writer that escaped us.
+            for _ in range(32):
+                if not [self._read(fd) for fd, _ in self._poller.poll(0) if fd in self._captures]:
+                    break
+        return self._code
+
+    def close(self) -> None:
+        try:
+            self.end()
+        finally:
+            while self._open:
+                os.close(self._open.pop())
+
+    def _input(self) -> int:
+        if not self._unsent:
+            self._open.append(source := os.open(os.devnull, os.O_RDWR))
+            return source
+        source, self._in_pipe = os.pipe()
+        self._open += source, self._in_pipe
+        os.set_blocking(self._in_pipe, False)
+        self._poller.register(self._in_pipe, select.POLLOUT)
+        return source
+
+    def _output(self, capture: Capture) -> tuple[int, int]:
+        ends = os.pipe()
+        self._open += ends
+        self._captures[ends[0]] = capture
+        self._poller.register(ends[0], select.POLLIN)
+        return ends
+
+    def _read(self, descriptor: int) -> bytes:
+        if chunk := os.read(descriptor, _CHUNK):
+            self._captures[descriptor].add(chunk)
+        else:
+            self._poller.unregister(descriptor)
+        return chunk
+
+    def _feed(self) -> None:
+        try:
+            self._unsent = self._unsent[os.write(self._in_pipe, self._unsent[:_CHUNK]) :]
+        except BrokenPipeError:
+            self._unsent = self._unsent[:0]
+        if not self._unsent:
+            self._poller.unregister(self._in_pipe)
+            self._close(self._in_pipe)
+            self._in_pipe = -1
+
+    def _reap(self, flags: int) -> bool:
+        if self._code is None:
+            try:
+                pid, status = os.waitpid(self._pid, flags)
+            except ChildProcessError as error:  # Popen would report exit 0 here
+                self._pid = 0
+                raise AunxError("a command's exit code was lost; start aunx without SIGCHLD ignored") from error
+            self._code = os.waitstatus_to_exitcode(status) if pid else None
+            if self._popen:
+                self._popen.returncode = self._code
+        return self._code is not None
+
+    def _close(self, descriptor: int) -> None:
+        self._open.remove(descriptor)
+        os.close(descriptor)
+
+
+def _is_here(folder: Path | None) -> bool:
+    try:
+        return folder is None or os.fspath(folder) == os.getcwd()
+    except OSError:  # our own folder is gone
+        return False
+
+
+@cache
+def _can_spawn() -> bool:
+    """Unlike Popen, posix_spawn would pass on descriptors that we inherited, and needs the first three taken."""
+    if sys.platform != "linux" or not os.path.isdir("/proc/self/fd"):
+        return False
+    inherited = set()
+    for descriptor in map(int, os.listdir("/proc/self/fd")):
+        with contextlib.suppress(OSError):  # the listing's own is closed by now
+            if os.get_inheritable(descriptor):
+                inherited.add(descriptor)
+    return inherited == {0, 1, 2}
