@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 from aunx import __version__
 from aunx.cli.exits import run_and_exit
+from aunx.environment import git_variables
 from aunx.errors import AunxError
 from aunx.terminal import say
 
@@ -64,13 +65,17 @@ def overview() -> str:
     return f"usage: aunx [-C DIR] COMMAND [--help]\n       aunx --version\n\n{commands}"
 
 
-def main(argv: list[str]) -> int:
-    if argv[:1] == ["-C"] and len(argv) > 1:
-        from aunx.environment import git_variables
+def change_folder(argv: list[str]) -> list[str]:
+    """Obey a leading `-C DIR`, and return the other arguments."""
+    if argv[:1] != ["-C"] or len(argv) < 2:
+        return argv
+    git_variables()  # a hook's are relative to where git started it
+    os.chdir(argv[1])
+    return argv[2:]
 
-        git_variables()
-        os.chdir(argv[1])
-        argv = argv[2:]
+
+def main(argv: list[str]) -> int:
+    argv = change_folder(argv)
     if argv in ([], ["-h"], ["--help"], ["help"]):
         say(overview())
         return 0
