@@ -1,11 +1,15 @@
 """Finds a lane by name: in the personal config, among the built-in ones, or from a plugin."""
 
+from collections.abc import Mapping
 from importlib import import_module
+from typing import TypeVar
 
 from aunx.config.lanes import LaneSettings
 from aunx.errors import AunxError
 from aunx.lanes.contract import Lane
 from aunx.project import Project
+
+T = TypeVar("T")
 
 # Each is a module of `vendors`, with a class of the same name.
 BUILT_IN = ("claude", "codex", "gemini", "qwen", "pi", "opencode", "grok", "agy", "hermes", "ollama")
@@ -13,7 +17,7 @@ BUILT_IN = ("claude", "codex", "gemini", "qwen", "pi", "opencode", "grok", "agy"
 
 def lane_named(project: Project, name: str) -> Lane | None:
     """It imports only that lane's adapter, since a commit waits on this."""
-    settings = project.personal.lanes.get(name) or LaneSettings()
+    settings = table_for(name, project.personal.lanes) or LaneSettings()
     if settings.command:
         from aunx.lanes.command import CommandLane
 
@@ -31,6 +35,11 @@ def lane_named(project: Project, name: str) -> Lane | None:
 def lane_names(project: Project) -> list[str]:
     defined = [name for name, settings in project.personal.lanes.items() if settings.defines_lane]
     return list(dict.fromkeys([*_registered(project), *defined]))
+
+
+def table_for(name: str, tables: Mapping[str, T]) -> T | None:
+    """A lane's `[lanes.NAME]` table, which may go by the name that `ais` uses."""
+    return tables.get(name) or (tables.get("claude-code") if name == "claude" else None)
 
 
 def built_in(name: str) -> type[Lane]:

@@ -1,0 +1,64 @@
+"""The verify section of a task brief."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from aunx.errors import AunxError
+from aunx.terminal import say
+from aunx.text import one_line
+
+_OPENINGS = ("## Verify commands", "**Verify commands.**")
+
+
+def verify_commands(text: str, source: Path | str) -> list[str]:
+    """The section's shell commands, one a line. Fenced lines never run, and are never dropped in silence."""
+    if "verify commands" not in text.lower():
+        return []
+    lines = list(_with_fences(text))
+    start = next((n for n, (line, fenced) in enumerate(lines) if not fenced and line.rstrip() in _OPENINGS), None)
+    if start is None:
+        if any(re.match(r"(?i)\s*(?:#+\s*|\*\*)verify commands", line) for line, fenced in lines if not fenced):
+            _warn(source, f"no verify command runs, since no line is exactly `{_OPENINGS[0]}`")
+        return []
+    commands, lost = _section(lines[start + 1 :])
+    if lost and not commands:
+        raise AunxError(f"{source}: no command of the verify section would run: {lost}; or write `none`")
+    if lost:
+        _warn(source, f"part of the verify section does not run: {lost}")
+    return [command for command in commands if command.split()[0] != "none"]
+
+
+def _section(lines: list[tuple[str, bool]]) -> tuple[list[str], str]:
+    """Its lines that count, `none` included, and why others that look like commands do not."""
+    commands, lost, in_comment = [], "", False
+    for line, fenced in lines:
+        bare = line.strip()
+        if in_comment or (bare.startswith("<!--") and not fenced):
+            in_comment = "-->" not in bare
+        elif fenced:
+            lost = "fenced lines are skipped, so take away the fence" if bare else lost
+        elif re.match(r"#{1,6}(?:\s|$)|\*\*[^*]+\*\*", bare):
+            if not bare.startswith(("##", "**")):
+                lost = "a line that starts with `# ` ends the section, so take away the comment"
+            break
+        elif bare and not re.fullmatch(r"<[^<>]*>", bare):
+            commands.append(bare.removeprefix("$ ").strip())
+    return commands, lost
+
+
+def _with_fences(text: str) -> Iterator[tuple[str, bool]]:
+    """Each line, and whether it is inside a fenced block. The fences themselves are left out."""
+    fence = ""
+    for line in text.split("\n"):
+        mark = re.match(r"\s*(`{3,}|~{3,})", line)
+        if mark and not fence:
+            fence = mark[1]
+        elif mark and mark[1].startswith(fence) and line.strip() == mark[1]:
+            fence = ""
+        else:
+            yield line, bool(fence)
+
+
+def _warn(source: Path | str, message: str) -> None:
+    say(("unsure", "aunx:"), f" {one_line(str(source))}: {message}", err=True)

@@ -1,0 +1,53 @@
+"""What a run says on stderr."""
+
+from typing import Any
+
+from aunx.lanes.contract import Outcome, Reply
+from aunx.terminal import say
+from aunx.text import counted, one_line
+
+_FIXES: dict[Outcome, str] = {
+    "empty": "ask for the result in so many words, or try another lane",
+    "no_output": "run {lane} by hand in this folder to see why it prints nothing",
+    "timeout": "raise --timeout, or split the task",
+    "unavailable": "install, start or enable {lane}; `aunx inventory` shows what this machine has",
+    "auth": "sign in to {lane} again, or set its key",
+    "quota": "wait for the limit to reset, or use a lane that is billed elsewhere",
+    "rejected": "check the model, the effort and the prompt's size; `aunx inventory --models` lists the models",
+    "refused": "allow the action in {lane}'s own permission settings, or reword the task",
+    "cut_short": "run it again; if it stops again, split the task or try another lane",
+}
+
+
+def report(reply: Reply, record: dict[str, Any], quiet: bool) -> None:
+    for note in reply.notes:
+        say(f"cli-run note: {note}", err=True)
+    if quiet and reply.outcome != "unavailable":
+        return
+    provider, model, effort = (
+        record[key] or "default" for key in ("provider_requested", "model_requested", "effort_resolved")
+    )
+    say(
+        f"cli-run[{one_line(reply.lane)}] ",
+        ("good" if record["rc"] == 0 else "bad", record["verdict"]),
+        f" rc={record['rc']} class={record['class']} refused={'null' if reply.refusals is None else reply.refusals}"
+        f" {reply.seconds:.1f}s raw={record.get('raw_bytes', 0)}B",
+        one_line(f" route=provider:{provider} model:{model} effort:{effort} :: {reply.detail or _usage(reply)}"),
+        err=True,
+    )
+    if quiet or (reply.ok and not reply.refusals):
+        return
+    problem = (
+        f"{counted(reply.refusals or 0, 'tool call')} denied, so the work may be partial" if reply.ok else reply.problem
+    )
+    say(f"cli-run problem: {problem}", err=True)
+    say(f"cli-run fix: {_FIXES['refused' if reply.ok else reply.outcome].format(lane=one_line(reply.lane))}", err=True)
+
+
+def _usage(reply: Reply) -> str:
+    parts = [f"answered by {reply.model}" if reply.model else "answered"]
+    if reply.input_tokens is not None and reply.output_tokens is not None:
+        parts.append(f"{reply.input_tokens} tokens in, {reply.output_tokens} out")
+    if reply.cost is not None:
+        parts.append(f"${reply.cost:.4f}")
+    return ", ".join(parts)
