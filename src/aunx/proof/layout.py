@@ -1,0 +1,92 @@
+"""Which files of a tree are tests and their support, and which are the source that a fix changes."""
+
+import posixpath
+import re
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from aunx.project import Project
+
+CONFIG_FILES = (
+    *("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"),
+    *("pyproject.toml", "tox.ini", "setup.cfg"),
+)
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_USUAL_PATTERNS = ("test_*.py", "*_test.py", "tests.py")
+_ALWAYS = {"tests", "testdata", "test_data", "__snapshots__"}
+# These also name parts of libraries, such as `django/test`, so they count only when they hold tests.
+_IF_TESTS = re.compile(r"test|testing|unittests?|.*[_-]tests?|tests?[_-].*")
+_IF_TESTS_OUTSIDE_PACKAGES = re.compile(r"t|specs?|e2e|unit|integration|functional|acceptance|regressions?")
+
+
+class Layout:
+    """Paths are from the repository's root."""
+
+    def __init__(self, project: Project, tree: str) -> None:
+        self._project = project
+        self._entries = project.repo.entries(tree)
+
+    def is_test_module(self, path: str) -> bool:
+        name = posixpath.basename(path)
+        return name.endswith(".py") and any(
+            fnmatchcase(f"/{path}", f"*/{pattern}") if "/" in pattern else fnmatchcase(name, pattern)
+            for pattern in self.patterns
+        )
+
+    def is_test_side(self, path: str) -> bool:
+        """Whether a file belongs to the tests, so that both sides of a proof get the same version of it."""
+        *folders, name = path.split("/")
+        if name == "conftest.py" or name in CONFIG_FILES or self.is_test_module(path):
+            return True
+        return bool(_ALWAYS.intersection(folders)) or path.startswith(self._test_folders)
+
+    def sources(self) -> list[str]:
+        """The Python files that are not test-side."""
+        return [path for path in self._entries if path.endswith(".py") and not self.is_test_side(path)]
+
+    def home_of(self, path: str) -> str:
+        """The folder that a test is run from: the nearest Python project above it. Empty, or ending in a slash."""
+        while len(path := posixpath.dirname(path)) > len(self._project.prefix):
+            if any(f"{path}/{name}" in self._entries for name in _PROJECT_FILES) and not self.is_test_side(f"{path}/_"):
+                return f"{path}/"
+        return self._project.prefix
+
+    @cached_property
+    def patterns(self) -> list[str]:
+        # `*.py` is how a project says "all in my test folders"; it does not make the source a test.
+        return [*_USUAL_PATTERNS, *(word for word in self._setting("python_files") if word.strip("*") not in ".py")]
+
+    @cached_property
+    def _test_folders(self) -> tuple[str, ...]:
+        holders: set[str] = set()
+        for path in self._entries:
+            if path.endswith(".py") and (path.endswith("/conftest.py") or self.is_test_module(path)):
+                while (path := posixpath.dirname(path)) and path not in holders:
+                    holders.add(path)
+        declared = {posixpath.normpath(self._project.prefix + path) for path in self._setting("testpaths")}
+        return tuple(f"{folder}/" for folder in holders if self._is_for_tests(folder, folder in declared))
+
+    def _is_for_tests(self, folder: str, is_declared: bool) -> bool:
+        parent, name = posixpath.split(folder)
+        if (
+            any(f"{folder}/{marker}" in self._entries for marker in _PROJECT_FILES)
+            or posixpath.basename(parent) == "src"
+        ):
+            return name == "test"  # a project or a package may well be called `smoke-test`
+        if _IF_TESTS.fullmatch(name):
+            return True
+        if f"{parent}/__init__.py" in self._entries:
+            return False
+        is_source = name in ("src", "lib") or f"{folder}/__init__.py" in self._entries
+        return bool(_IF_TESTS_OUTSIDE_PACKAGES.fullmatch(name)) or (is_declared and not is_source)
+
+    def _setting(self, name: str) -> list[str]:
+        """The words of a pytest option, which INI and TOML spell alike but for quotes and brackets."""
+        found = re.search(rf"(?m)^{name}[ \t]*[=:][ \t]*(\[[^\]]*\]|.*(?:\n[ \t]+\S.*)*)", self._config)
+        return re.findall(r"""[^\s"',]+""", re.sub(r"#.*", "", found[1]).strip().strip("[]")) if found else []
+
+    @cached_property
+    def _config(self) -> str:
+        paths = (self._project.prefix + name for name in CONFIG_FILES)
+        blobs = self._project.repo.blobs(self._entries[path].blob for path in paths if path in self._entries)
+        return "\n".join(blob.decode(errors="replace") for blob in blobs.values()).replace("\r", "")

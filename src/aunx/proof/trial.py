@@ -1,0 +1,150 @@
+"""Running tests on a snapshot of a tree, and learning how each one ended."""
+
+import json
+import os
+import posixpath
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from aunx import process
+from aunx.files import MIB
+from aunx.project import Project
+from aunx.proof import interpreter as interpreters
+from aunx.proof.layout import Layout
+from aunx.proof.results import Reading, TestResult, TrialResult
+from aunx.proof.shadow import INSIDE_NAME
+from aunx.proof.snapshot import Overlay, Snapshot, export
+
+__all__ = ["HANG_SECONDS", "TestResult", "Trial", "TrialResult", "run_trials"]
+
+HANG_SECONDS = 15.0  # how long a test that is expected to be quick may take
+_SANDBOX_SECONDS, _DAY = 600, 86_400
+
+
+class Trial(msgspec.Struct):
+    tree: str
+    tests: Sequence[str]  # ids, files or folders, from the project's root
+    overlay: Overlay = {}  # files to write over the tree; None removes one
+    seed: int = 0  # PYTHONHASHSEED
+    sandbox: bool = False  # for code that nobody has read
+    trace: Sequence[str] = ()  # the files whose lines to report
+    hide: Callable[[str], bool] | None = None  # files to leave out of the snapshot
+    repeat: bool = True  # run twice or more, to find what is flaky
+    timeout: float | None = None  # for one test; by default `test_timeout`, and HANG_SECONDS in the sandbox
+    discover: bool = False  # `tests` are definitions, which pytest may collect under other ids or not at all
+
+
+def run_trials(
+    project: Project, trials: Sequence[Trial], *, python: str | Path | None = None, jobs: int | None = None
+) -> list[TrialResult]:
+    """Run the trials side by side, each in a snapshot of its own."""
+    if not trials:
+        return []
+    interpreter = interpreters.find(project, python)
+    if not interpreter.has_pytest:
+        void = f"{interpreter.path} has no pytest; install it there, or name the right one with `python` in the config"
+        return [TrialResult(void=void) for _ in trials]
+    layouts = {tree: Layout(project, tree) for tree in {trial.tree for trial in trials}}
+
+    def run(trial: Trial) -> TrialResult:
+        return _run(project, trial, layouts[trial.tree], python)
+
+    jobs = jobs or max(2, min(8, os.cpu_count() or 1))
+    results = process.side_by_side(run, trials, jobs)
+    if jobs > 1 and len(trials) > 1:
+        # A test may have failed only because its twin held the same port or file.
+        for index, trial in enumerate(trials):
+            suspects = [test for test in results[index].tests.values() if test.contended and test.outcome != "passed"]
+            if suspects and not (trial.sandbox and project.personal.sandbox):
+                results[index] = run(trial)
+    return results
+
+
+def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | None) -> TrialResult:
+    targets = [_normal(target) for target in trial.tests]
+    paths = list(dict.fromkeys(target.partition("::")[0] for target in targets))
+    homes = {layout.home_of(project.prefix + path) for path in paths}
+    home = homes.pop() if len(homes) == 1 else project.prefix
+    with export(
+        project,
+        trial.tree,
+        overlay=trial.overlay,
+        hide=trial.hide,
+        python=python,
+        untrusted=trial.sandbox,
+        home=home,
+        trace=trial.trace,
+    ) as snapshot:
+        files = [snapshot.project_root / path for path in paths]
+        files = [file for file in files if Path(os.path.normpath(file)).is_relative_to(snapshot.root) and file.exists()]
+        if not files:
+            return TrialResult(absent=dict.fromkeys(targets, "no such file"))
+        longest = project.policy.test_timeout
+        timeout = trial.timeout or (min(longest, HANG_SECONDS) if trial.sandbox else longest)
+        added = [path for path in trial.overlay if path.endswith(".py") and not layout.is_test_side(path)]
+        job = {
+            "arguments": [f"--rootdir={snapshot.project_root}", *map(str, files)],
+            "rootdir": str(snapshot.project_root),
+            "tests": targets,
+            "discover": trial.discover,
+            # To name a test is to ask for it, even if `-m "not slow"` is in the project's options.
+            "keep_filters": trial.discover or not all("::" in target for target in targets),
+            "sources": sorted({*layout.sources(), *added, *trial.trace} - {project.prefix + path for path in paths}),
+            "own_names": snapshot.own_names,
+            "repeat": trial.repeat,
+            "timeout": timeout,
+            "patience": max(timeout, longest, 60),
+        }
+        reading = Reading(
+            targets=targets,
+            trace=trial.trace,
+            timeout=timeout,
+            untrusted=trial.sandbox,
+            discover=trial.discover,
+            root=str(snapshot.root),
+        )
+        return _supervise(project, trial, snapshot, snapshot.root / home, job, reading)
+
+
+def _normal(target: str) -> str:
+    path, separator, rest = target.partition("::")
+    return posixpath.normpath(path) + separator + rest
+
+
+def _supervise(
+    project: Project, trial: Trial, snapshot: Snapshot, cwd: Path, job: dict[str, Any], reading: Reading
+) -> TrialResult:
+    command = [str(snapshot.python), "-m", f"{INSIDE_NAME}.supervisor"]
+    # A loop that never ends often never stops allocating either.
+    limits = {"RLIMIT_CORE": 0, "RLIMIT_DATA": os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2}
+    if trial.sandbox:
+        from aunx.proof import sandbox
+
+        limits = sandbox.LIMITS
+        try:
+            command[:0] = sandbox.confine(snapshot, cwd, project.repo.common_dir) if project.personal.sandbox else []
+        except sandbox.NoSandbox as refusal:
+            return TrialResult(void=str(refusal), no_sandbox=True)
+    # What an outer pytest run was told is not meant for this one.
+    outer = ("PYTEST_ADDOPTS", "PYTEST_CURRENT_TEST", "PYTEST_XDIST_", "COV_CORE_", "COVERAGE_PROCESS_")
+    env = {name: value for name, value in snapshot.env.items() if not name.startswith(outer)}
+    ran = process.run(
+        command,
+        timeout=_SANDBOX_SECONDS if trial.sandbox else _DAY,
+        cwd=cwd,
+        env=env | {"PYTHONHASHSEED": str(trial.seed)},
+        stdin=json.dumps(job | {"limits": limits}).encode(),
+        limit=64 * MIB,
+        stop_at_limit=True,
+    )
+    if ran.ok and not ran.overflowed:
+        try:
+            return reading.result(json.loads(ran.stdout.rstrip().rpartition(b"\n")[2]))
+        except (AttributeError, LookupError, TypeError, ValueError):
+            return TrialResult(void="the tests interfered with the report of their own run")
+    errors = ran.stderr.decode(errors="replace").strip()
+    cause = reading.line(errors.rpartition("\n")[2])
+    return TrialResult(void=f"the test run broke off ({ran.ending}) {cause}".strip(), report=reading.text(errors))

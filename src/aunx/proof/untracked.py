@@ -1,0 +1,98 @@
+"""Which files outside git a snapshot gets: what a build generated, and never a credential."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from aunx.files import MIB
+from aunx.git import Repo
+
+_SECRET_FILE = re.compile(
+    r"\.env(\..*|rc)?|.*\.env|\.(netrc|pypirc|npmrc|pgpass|htpasswd|git-credentials)|id_(rsa|dsa|ecdsa|ed25519)"
+    r"|.*\.(pem|key|p12|pfx|jks|keystore|kdbx|tfstate|tfvars)|\.?(secrets?|credentials?)(\.(json|ya?ml|toml|ini|txt))?"
+)
+_SECRET_FOLDERS = {".ssh", ".aws", ".gnupg", ".kube", ".secrets"}
+# A file that is both ignored and named like this was ignored to keep it private.
+_PRIVATE_NAME = re.compile(r"secret|credential|passw|private|api_?key|(?<![a-z])(token|local|keys|prod)(?![a-z])")
+_ASSIGNED_SECRET = re.compile(r"""(?i)(secret|passw(or)?d|token|key)["']?[ \t]{0,4}[:=][ \t]{0,4}b?["'][^"'\n]{4}""")
+
+_BINARY = (".so", ".pyd", ".dylib", ".mo")
+_NOT_PRODUCTS = {"__pycache__", "node_modules", "htmlcov", "site-packages"}
+_OUTPUT_FOLDERS = {"build", "_build", "dist", "target", "site", "wheelhouse"}
+MAX_FILES = 5000
+_MAX_CODE, _MAX_DATA = 1024 * MIB, 32 * MIB
+
+
+def is_secret_name(path: str) -> bool:
+    *folders, name = path.lower().split("/")
+    if name.endswith((".py", ".example", ".sample", ".template")):
+        return False
+    return bool(_SECRET_FILE.fullmatch(name) or _SECRET_FOLDERS.intersection(folders))
+
+
+def is_venv(folder: Path) -> bool:
+    return ((folder / "pyvenv.cfg").exists() and (folder / "bin").is_dir()) or (folder / "conda-meta").is_dir()
+
+
+def build_products(repo: Repo, *, code_only: bool) -> list[str]:
+    """The ignored files that tests may need, within limits of size. `code_only` leaves out data of every kind."""
+    listed = repo.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    found: dict[str, None] = {}
+    for entry in listed:
+        if not any(_is_skipped(part) for part in entry.split("/")):
+            inside = _walk(repo.root, entry) if entry.endswith("/") else [entry]
+            found.update((path, None) for _, path in zip(range(MAX_FILES), inside, strict=False))
+    room = {True: _MAX_CODE, False: 0 if code_only else _MAX_DATA}
+    kept = []
+    # What lies in a package comes first, so that a folder of logs cannot crowd it out.
+    for path in sorted(found, key=lambda path: (not _is_code(path), not _in_package(repo.root, path)))[:MAX_FILES]:
+        file = repo.root / path
+        if file.is_symlink():
+            if Path(os.path.realpath(file)).is_relative_to(repo.root):
+                kept.append(path)  # it will lead into the snapshot
+        elif file.is_file() and (size := file.stat().st_size + 1) <= room[_is_code(path)] and _is_product(file, path):
+            room[_is_code(path)] -= size
+            kept.append(path)
+    return kept
+
+
+def _is_skipped(name: str) -> bool:
+    return name.startswith(".") or name in _NOT_PRODUCTS
+
+
+def _walk(root: Path, folder: str) -> Iterator[str]:
+    path = root / folder
+    if is_venv(path) or (path / ".git").exists() or not os.access(path, os.R_OK | os.X_OK):
+        return
+    is_output = path.name in _OUTPUT_FOLDERS and not _in_package(root, folder.rstrip("/"))
+    for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
+        # setuptools keeps the links of a strict editable install among its other output.
+        if not _is_skipped(entry.name) and (not is_output or entry.name.startswith("__editable__")):
+            if entry.is_dir(follow_symlinks=False):
+                yield from _walk(root, f"{folder}{entry.name}/")
+            else:
+                yield folder + entry.name
+
+
+def _in_package(root: Path, path: str) -> bool:
+    return any((root / folder / "__init__.py").exists() for folder in Path(path).parents)
+
+
+def _is_code(path: str) -> bool:
+    return path.endswith((".py", *_BINARY)) or ".so." in path or ".egg-info/" in path
+
+
+def _is_product(file: Path, path: str) -> bool:
+    from aunx.secrets import mask
+
+    if path.endswith((".pyc", ".log")) or is_secret_name(path) or not os.access(file, os.R_OK):
+        return False
+    if path.endswith(_BINARY) or ".so." in path:
+        # One compiled from the Python beside it would be imported instead, whatever that says on each side.
+        return path.endswith(".mo") or not file.with_name(file.name.partition(".")[0] + ".py").exists()
+    if ".egg-info/" in path:
+        return True
+    with file.open(errors="replace", encoding="utf-8") as stream:
+        start = stream.read(MIB // 16)
+    return not (_PRIVATE_NAME.search(path.lower()) or _ASSIGNED_SECRET.search(start) or mask(start) != start)
