@@ -17,7 +17,7 @@ from . import failures, lines
 from .watch import Places, Watch
 
 # What `addopts` may ask for that would stop early, spread out, reorder, retry or not run the tests.
-_OVERRIDES = {
+_OVERRIDES: dict[str, Any] = {
     **dict.fromkeys(("lf", "failedfirst", "newfirst", "stepwise", "stepwise_skip", "usepdb", "trace"), False),
     **dict.fromkeys(("collectonly", "setuponly", "setupplan", "looponfail", "distload", "testmon"), False),
     **dict.fromkeys(("maxfail", "numprocesses", "reruns", "randomly_seed"), 0),
@@ -130,7 +130,7 @@ class Session:
     def _run(self, items: list[pytest.Item], index: int) -> dict[str, Any]:
         item, following = items[index], items[index + 1] if index + 1 < len(items) else None
         # We describe failures ourselves, and pytest's account of one can cost more than the test.
-        item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign]
+        item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign, assignment]
         self._index, self._result = index, {}
         self._watch.begin()
         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)

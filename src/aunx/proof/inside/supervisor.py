@@ -22,6 +22,7 @@ from os import getpid, write
 from typing import IO, Any
 
 from . import lines
+from .redirect import settings
 
 _SCREENING_SECONDS, _MOST_SCREENS, _FORK_SECONDS = 0.06, 6, 0.008
 _ROUNDS_WHEN_UNSTEADY = 6
@@ -110,14 +111,14 @@ class Round:
         try:
             os.dup2(output, 1)
             os.dup2(output, 2)
-            sys.settrace(lines.on_call if lines.settings["trace"] else None)
+            sys.settrace(lines.on_call if settings["trace"] else None)
             lines.mark("import")
             sys.argv = ["pytest", *self._job["arguments"]]
             plugin = self._plugin({**self._job, "start": len(self.tests)}, self._places, send, dump)
             code = pytest.main(sys.argv[1:], plugins=[plugin])
             atexit._run_exitfuncs()
         except BaseException:
-            sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+            sys.excepthook(*sys.exc_info())
         finally:
             with contextlib.suppress(BaseException):
                 sys.stdout.flush()

@@ -1,0 +1,98 @@
+"""The source differences between two trees as separate edits, any choice of which makes a patch."""
+
+import difflib
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from aunx import change as changes
+from aunx.change import FileChange, Hunk
+from aunx.git import SUBMODULE, SYMLINK
+from aunx.project import Project
+from aunx.proof.layout import Layout
+from aunx.proof.ledger import FOLDER
+from aunx.proof.untracked import is_secret_name
+from aunx.secrets import mask
+
+
+class Edit(NamedTuple):
+    path: str
+    start: int  # the lines that it replaces, from 0
+    stop: int
+    lines: tuple[str, ...]
+
+
+class Edits:
+    """What turns the source of `fixed` into that of `broken`, less any edit that holds a credential."""
+
+    def __init__(self, project: Project, fixed: str, broken: str) -> None:
+        layout = Layout(project, fixed)
+        files = [
+            part
+            for file in changes.between(project.repo, fixed, broken).files
+            for part in _unrenamed(file)
+            if not (file.opaque or {file.old_mode, file.new_mode} & {SYMLINK, SUBMODULE})
+            and not (layout.is_test_side(part.path) or FOLDER in part.path or is_secret_name(part.path))
+        ]
+        blobs = project.repo.blobs(blob for file in files for blob in (file.old_blob, file.new_blob) if blob)
+        self._files = {file.path: file for file in files}
+        self._fixed: dict[str, list[str]] = {}
+        self.all: list[Edit] = []
+        for file in files:
+            try:
+                old, new = (_lines(blobs.get(blob, b"").decode()) for blob in (file.old_blob, file.new_blob))
+                file.path.encode()
+            except UnicodeError:
+                continue  # a record is UTF-8
+            self._fixed[file.path] = old
+            whole = [Hunk(range(1, len(old) + 1), range(1, len(new) + 1))]
+            for hunk in file.hunks if file.status == "modified" else whole:
+                lines = tuple(new[hunk.new.start - 1 : hunk.new.stop - 1])
+                edit = Edit(file.path, hunk.old.start - 1, hunk.old.stop - 1, lines)
+                if (text := "".join([*old[edit.start : edit.stop], *lines])) and mask(text) == text:
+                    self.all.append(edit)
+
+    def overlay(self, edits: Sequence[Edit]) -> dict[str, bytes | None]:
+        return {path: None if lines is None else "".join(lines).encode() for path, lines in self._edited(edits).items()}
+
+    def patch(self, edits: Sequence[Edit]) -> str | None:
+        """A patch for `git apply`, with as much context as holds no credential."""
+        for context in (3, 1, 0):
+            patch = "".join(self._diff(path, lines, context) for path, lines in self._edited(edits).items())
+            if mask(patch) == patch:
+                return patch
+        return None
+
+    def _edited(self, edits: Sequence[Edit]) -> dict[str, list[str] | None]:
+        edited: dict[str, list[str] | None] = {}
+        for path, group in groupby(sorted(edits, reverse=True), key=lambda edit: edit.path):
+            lines = list(self._fixed[path])
+            for edit in group:
+                lines[edit.start : edit.stop] = edit.lines
+            edited[path] = None if self._files[path].status == "deleted" else lines
+        return dict(sorted(edited.items()))
+
+    def _diff(self, path: str, lines: list[str] | None, context: int) -> str:
+        old = "/dev/null" if self._files[path].status == "added" else _quoted(f"a/{path}")
+        new = "/dev/null" if lines is None else _quoted(f"b/{path}")
+        rows = difflib.unified_diff(self._fixed[path], lines or [], old, new, n=context)
+        return "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
+
+
+def _unrenamed(file: FileChange) -> Iterable[FileChange]:
+    if file.status != "renamed":
+        return [file]
+    return [
+        FileChange(path=file.old_path, old_path=file.old_path, status="deleted", old_blob=file.old_blob),
+        FileChange(path=file.path, old_path=file.path, status="added", new_blob=file.new_blob),
+    ]
+
+
+def _lines(text: str) -> list[str]:
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def _quoted(path: str) -> str:
+    escaped = re.sub(r'[\x00-\x20"\\]', lambda match: f"\\{ord(match[0]):03o}", path)
+    return path if escaped == path else f'"{escaped}"'

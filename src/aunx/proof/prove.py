@@ -1,0 +1,218 @@
+"""Does a test fail without a change, and pass with it?"""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from aunx import change as changes
+from aunx.change import FileChange
+from aunx.git import Entry
+from aunx.project import Project
+from aunx.proof.edited import edited_definitions
+from aunx.proof.layout import Layout
+from aunx.proof.ledger import FOLDER, Verdict
+from aunx.proof.results import HANG, Missing, TestResult, TrialResult, covers, pair_ids
+from aunx.proof.trees import with_entries
+from aunx.proof.trial import HANG_SECONDS, Trial, run_trials
+
+NOT_RUN = "not run"
+_COMPILED = (".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".pyx", ".pxd", ".pxi", ".rs", ".f", ".f90", ".cu", ".zig")
+# A fix for an order that hashing decides takes a set away, or puts a sort in.
+_SETS = re.compile(r"\b(set|frozenset|hash|__hash__|Set)\b[(\[]|(?<![\w\"'])\{[^{}:\n]+\}|\.keys\(\) *[-&|^]")
+_ORDERING = re.compile(r"\b(sorted|sort|fromkeys|OrderedDict)\(")
+_SEEDS_IF_LIKELY, _SEEDS_IF_POSSIBLE = 12, 2
+
+
+class TestVerdict(msgspec.Struct, kw_only=True):
+    __test__ = False
+
+    id: str
+    verdict: Verdict
+    before: str  # passed, failed, skipped, error or not run
+    after: str
+    reason: str
+    seed: int = 0
+    failure: str | None = None  # the signature of the failure before
+    report: str = ""
+
+
+class Proof(msgspec.Struct, kw_only=True):
+    verdict: Verdict
+    reason: str
+    base: str
+    tests: list[TestVerdict]
+
+
+class Prover:
+    """Proves the change from `base` to `tree`. `view` comes from `trees.private` or `trees.capture`."""
+
+    def __init__(
+        self, view: Project, base: str, tree: str, *, python: str | Path | None = None, jobs: int | None = None
+    ) -> None:
+        self.view, self.base, self.tree, self.python = view, base, tree, python
+        self._jobs = jobs
+        self._layout = Layout(view, tree)
+        self._files = changes.between(view.repo, base, tree).files
+
+    @cached_property
+    def source_changes(self) -> list[FileChange]:
+        return [file for file in self._files if not (self._layout.is_test_side(file.path) or FOLDER in file.path)]
+
+    @cached_property
+    def before(self) -> str:
+        """Today's tests on the base's source."""
+        entries: dict[str, Entry | None] = {file.path: None for file in self.source_changes}
+        for file in self._files:
+            if file.old_blob and FOLDER not in file.old_path and not self._layout.is_test_side(file.old_path):
+                entries[file.old_path] = Entry(file.old_mode, file.old_blob)
+        return with_entries(self.view, self.tree, entries)
+
+    def prove(self, named: Sequence[str] = (), seed: int | None = None) -> Proof:
+        """Judge the named tests, or else those that the change adds or edits."""
+        groups: dict[str, list[str]] = {}
+        for target in named or self._edited_tests():
+            home = self._layout.home_of(self.view.prefix + target.partition("::")[0])
+            groups.setdefault(home, []).append(target)
+        tests = []
+        for targets in groups.values():
+            trial = Trial(self.tree, targets, seed=_callers_seed() if seed is None else seed, discover=not named)
+            verdicts = self._compare(trial)
+            if seed is None and not any(test.verdict == "CONFIRMED" for test in verdicts):
+                verdicts = self._under_other_seeds(trial, verdicts)
+            tests += verdicts
+        verdict, reason = _overall(tests)
+        if tests and verdict == "NOT_REPRODUCED" and self.before == self.tree:
+            reason = "no source file differs from the base; if the fix is committed, name its parent with --base"
+        return Proof(verdict=verdict, reason=reason, base=self.base, tests=tests)
+
+    def _edited_tests(self) -> list[str]:
+        targets = []
+        for file in self._files:
+            if file.new_text and file.path.startswith(self.view.prefix) and self._layout.is_test_module(file.path):
+                path = file.path.removeprefix(self.view.prefix)
+                try:
+                    targets += [f"{path}::{name}" for name in edited_definitions(file)]
+                except SyntaxError:  # the project's Python may be newer than ours, so pytest has the last word
+                    targets.append(path)
+        return targets
+
+    def _run(self, *trials: Trial) -> list[TrialResult]:
+        return run_trials(self.view, trials, python=self.python, jobs=self._jobs)
+
+    def _compare(self, trial: Trial) -> list[TestVerdict]:
+        longest = self.view.policy.test_timeout
+        old = msgspec.structs.replace(trial, tree=self.before, timeout=min(longest, HANG_SECONDS))
+        after, before = self._run(trial, old)
+        pairs = pair_ids(after.tests, before.tests)
+        # A hang is only a hang if the test has had far longer than it needs with the fix.
+        hung = [after.tests[id] for id, twin in pairs.items() if before.tests[twin].exception == HANG]
+        needed = min(longest, max((10 * test.seconds for test in hung if test.outcome == "passed"), default=0))
+        if needed > HANG_SECONDS:
+            (before,) = self._run(msgspec.structs.replace(old, timeout=needed))
+            pairs = pair_ids(after.tests, before.tests)
+        verdicts = [
+            self._judge(id, test, before.tests.get(pairs.get(id, "")), before) for id, test in after.tests.items()
+        ]
+        absent = dict.fromkeys(trial.tests, after.void) if after.void else after.absent
+        verdicts += [
+            TestVerdict(
+                id=id, verdict="INCONCLUSIVE", before=NOT_RUN, after=_ending(why), reason=why, report=after.report
+            )
+            for id, why in absent.items()
+        ]
+        return [msgspec.structs.replace(verdict, seed=trial.seed) for verdict in verdicts]
+
+    def _judge(self, id: str, after: TestResult, before: TestResult | None, side: TrialResult) -> TestVerdict:
+        judged = TestVerdict(id=id, verdict="INCONCLUSIVE", before=NOT_RUN, after=after.outcome, reason="")
+        if before:
+            judged.before, judged.failure, judged.report = before.outcome, before.signature, before.report
+        if after.outcome != "passed":
+            lead = {"failed": "it fails with the change", "skipped": "skipped"}.get(after.outcome, "with the change")
+            judged.reason, judged.report = f"{lead}: {after.message}", after.report
+        elif before is None:
+            why = side.void or next((why for target, why in side.absent.items() if covers(target, id)), None)
+            judged.reason = f"without the change: {why or 'no test has this id'}"
+            judged.before, judged.report = _ending(why) if why else NOT_RUN, side.report
+        elif before.outcome not in ("passed", "failed"):
+            judged.reason = f"{'skipped ' * (before.outcome == 'skipped')}without the change: {before.message}"
+        elif doubt := after.doubt or self._doubt(before) or self._compiled:
+            judged.reason = doubt
+        elif before.outcome == "passed":
+            judged.verdict, judged.reason = "NOT_REPRODUCED", "it passes with and without the change"
+        elif self.before == self.tree:
+            judged.reason = "flaky: it failed and passed on the same code"
+        else:
+            judged.verdict, judged.reason = "CONFIRMED", before.message
+        return judged
+
+    def _doubt(self, before: TestResult) -> str | None:
+        return before.doubt if before.missing is None or self._adds(before.missing) else None
+
+    def _adds(self, missing: Missing) -> bool:
+        """An attribute that an object lacks is a bug, unless it is this change that brings the name in."""
+        if missing.kind != "attribute":
+            return True
+        word = rf"\b{re.escape(missing.name)}\b"
+        added = "\n".join(line for file in self.source_changes for _, line in file.added())
+        if re.search(rf"(?m)(def|class) {word}|^\s*{word}\s*[:=]", added):
+            return True
+        return bool(re.search(word, added)) and not any(
+            re.search(rf"\.{word}", f.old_text) for f in self.source_changes
+        )
+
+    @cached_property
+    def _compiled(self) -> str | None:
+        paths = [file.path for file in self.source_changes if file.path.startswith(self.view.prefix)]
+        compiled = next((path for path in paths if path.lower().endswith(_COMPILED)), None)
+        return compiled and f"the change is in compiled code ({compiled}), and both sides would run the same build"
+
+    def _under_other_seeds(self, trial: Trial, verdicts: list[TestVerdict]) -> list[TestVerdict]:
+        """A bug may show only under some hash seeds. Each costs a new interpreter, so look only where one can be."""
+        passing = {test.id: test for test in verdicts if test.verdict == "NOT_REPRODUCED"}
+        seeds = [(trial.seed + step) % 2**32 for step in range(1, self._seeds_worth_trying() + 1)]
+        old = msgspec.structs.replace(trial, tree=self.before, repeat=False, timeout=HANG_SECONDS)
+        while passing and seeds:
+            batch, seeds = seeds[:2], seeds[2:]
+            results = self._run(*(msgspec.structs.replace(old, seed=seed) for seed in batch))
+            for seed, result in zip(batch, results, strict=True):
+                if any(result.tests[twin].outcome == "failed" for twin in pair_ids(passing, result.tests).values()):
+                    again = {test.id: test for test in self._compare(msgspec.structs.replace(trial, seed=seed))}
+                    pairs = pair_ids(passing, again)
+                    return [again[pairs[test.id]] if test.id in pairs else test for test in verdicts]
+        return verdicts
+
+    def _seeds_worth_trying(self) -> int:
+        files = [file for file in self.source_changes if file.path.endswith(".py")]
+        lines = "\n".join(line for file in files for _, line in (*file.removed(), *file.added()))
+        if _SETS.search(lines) or _ORDERING.search(lines):
+            return _SEEDS_IF_LIKELY
+        return _SEEDS_IF_POSSIBLE if any(_SETS.search(file.old_text) for file in files) else 0
+
+
+def _callers_seed() -> int:
+    seed = os.environ.get("PYTHONHASHSEED", "")
+    return int(seed) if seed.isdecimal() and int(seed) < 2**32 else 0
+
+
+def _ending(why_absent: str) -> str:
+    if why_absent.startswith("collection error"):
+        return "error"
+    return "skipped" if why_absent.startswith("its module is skipped") else NOT_RUN
+
+
+def _overall(tests: list[TestVerdict]) -> tuple[Verdict, str]:
+    verdicts = {test.verdict for test in tests}
+    if not tests:
+        return "INCONCLUSIVE", "the change adds or edits no test; write one, or name the ones to run"
+    if any(test.after in ("failed", "error") for test in tests):
+        return "INCONCLUSIVE", "a test does not pass with the change"
+    if "CONFIRMED" in verdicts:
+        count = sum(test.verdict == "CONFIRMED" for test in tests)
+        return "CONFIRMED", f"{count} of {len(tests)} failed without the change and passed with it"
+    if verdicts == {"NOT_REPRODUCED"}:
+        return "NOT_REPRODUCED", "every test also passes without the change"
+    return "INCONCLUSIVE", "no test was seen to fail on behaviour without the change and pass with it"

@@ -1,0 +1,64 @@
+"""Turning a proof into ledger records."""
+
+import hashlib
+import re
+
+import msgspec
+
+from aunx.errors import AunxError
+from aunx.proof import ledger
+from aunx.proof.ledger import Record
+from aunx.proof.prove import Proof, Prover, TestVerdict
+from aunx.proof.undo import smallest_undo
+
+
+def record(prover: Prover, proof: Proof) -> list[Record]:
+    """Save a record for each CONFIRMED test function. One that the ledger has for that test is brought up to date."""
+    known = {record.test: record for record in ledger.load(prover.view) if record.test}
+    by_function: dict[str, list[TestVerdict]] = {}
+    for test in proof.tests:
+        if test.verdict == "CONFIRMED":
+            by_function.setdefault(test.id.partition("[")[0], []).append(test)
+    records = [made for tests in by_function.values() if (made := _record_of(prover, tests, known))]
+    if not records:
+        raise AunxError(
+            "nothing was recorded: no undo patch reproduces the failure. A patch cannot hold a credential, a binary "
+            "or non-UTF-8 file, a link or a submodule",
+            exit_code=1,
+        )
+    for each in records:
+        ledger.save(prover.view, each)
+    return records
+
+
+def _record_of(prover: Prover, tests: list[TestVerdict], known: dict[str, Record]) -> Record | None:
+    test = next((test for test in tests if test.id in known), tests[0])
+    function = test.id.partition("[")[0]
+    # An id that holds the time or an address finds nothing in a later run; then the function stands for it.
+    for name in dict.fromkeys([function] if function in known else [test.id, function]):
+        patch = smallest_undo(
+            prover.view,
+            fixed_tree=prover.tree,
+            broken_tree=prover.before,
+            test=name,
+            failure=test.failure,
+            seed=test.seed,
+            python=prover.python,
+        )
+        if patch:
+            base = known.get(name) or _new_record(name, patch)
+            proven = {"test": name, "failure": test.failure, "seed": test.seed, "undo": patch, "why": None}
+            return msgspec.structs.replace(base, verdict="CONFIRMED", state="fixed", **proven)
+    return None
+
+
+def _new_record(test: str, patch: str) -> Record:
+    place = re.search(r"(?m)^--- a/(.+)\n.*\n@@ -(\d+).*\n((?: .*\n)*)", patch)
+    return Record(
+        id=hashlib.sha256(test.encode(errors="replace")).hexdigest()[:12],
+        title=test.partition("[")[0].rpartition("::")[2].removeprefix("test_").replace("_", " "),
+        file=place[1] if place else None,
+        line=int(place[2]) + place[3].count("\n") if place else None,
+        verdict="CONFIRMED",
+        state="fixed",
+    )

@@ -1,0 +1,130 @@
+"""The undo patch: the smallest change to today's source that puts a bug back."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+import msgspec
+
+from aunx import change as changes
+from aunx.project import Project
+from aunx.proof import trees
+from aunx.proof.ledger import Record
+from aunx.proof.patches import Edit, Edits
+from aunx.proof.results import HANG, TestResult, pair_ids
+from aunx.proof.snapshot import Overlay
+from aunx.proof.trial import HANG_SECONDS, Trial, TrialResult, run_trials
+
+MAX_TRIALS = 40
+
+
+def smallest_undo(
+    project: Project,
+    *,
+    fixed_tree: str,
+    broken_tree: str,
+    test: str,
+    failure: str | None,
+    seed: int | None = 0,
+    overlay: Overlay | None = None,
+    sandbox: bool = False,
+    hide: Callable[[str], bool] | None = None,
+    python: str | Path | None = None,
+) -> str | None:
+    """The fewest edits towards `broken_tree` under which `test` was seen to fail as `failure`, within MAX_TRIALS."""
+    edits = Edits(project, fixed_tree, broken_tree)
+    plain = trial_of(fixed_tree, test, seed, failure)
+
+    def reproduce(choices: list[list[Edit]]) -> list[bool]:
+        overlays = [{**edits.overlay(choice), **(overlay or {})} for choice in choices]
+        trials = [
+            msgspec.structs.replace(plain, overlay=files, sandbox=sandbox, hide=hide, repeat=False)
+            for files in overlays
+        ]
+        return [fails_as(result_of(test, result), failure) for result in run_trials(project, trials, python=python)]
+
+    chosen = minimise(edits.all, reproduce)
+    return edits.patch(chosen) if chosen else None
+
+
+def applies(project: Project, tree: str, patch: str) -> bool:
+    with trees.private(project) as view:
+        return trees.with_patch(view, tree, patch) is not None
+
+
+def refresh(project: Project, record: Record, *, old_tree: str, new_tree: str) -> Record | None:
+    """The record with a patch for `new_tree`, made from its patch for `old_tree`. None if none reproduces."""
+    if not (record.undo and record.test):
+        return None
+    with trees.private(project) as view:
+        if trees.with_patch(view, new_tree, record.undo):
+            return record
+        if not (broken := trees.with_patch(view, old_tree, record.undo)):
+            return None
+        moved = {file.old_path: file.path for file in changes.between(view.repo, old_tree, new_tree).files}
+        touched = [file.path for file in changes.between(view.repo, old_tree, broken).files]
+        entries = {moved.get(path, path): view.repo.entries(broken).get(path) for path in touched}
+        patch = smallest_undo(
+            view,
+            fixed_tree=new_tree,
+            broken_tree=trees.with_entries(view, new_tree, entries),
+            test=record.test,
+            failure=record.failure,
+            seed=record.seed,
+        )
+    return msgspec.structs.replace(record, undo=patch) if patch else None
+
+
+def trial_of(tree: str, test: str, seed: int | None, failure: str | None) -> Trial:
+    return Trial(tree, [test], seed=seed or 0, timeout=HANG_SECONDS if failure == HANG else None)
+
+
+def result_of(test: str, result: TrialResult) -> list[TestResult]:
+    """The results under one id: its own, or those of its parameters."""
+    twin = pair_ids([test], result.tests).get(test)
+    return [result.tests[twin]] if twin else [each for id, each in result.tests.items() if id.startswith(f"{test}[")]
+
+
+def fails_as(results: list[TestResult], failure: str | None) -> bool:
+    # Whether an instance's missing attribute is a bug was settled when the failure was recorded.
+    return any(
+        (each.fails or (each.missing is not None and each.missing.kind == "attribute" and failure is not None))
+        and failure in (None, each.signature)
+        for each in results
+    )
+
+
+def minimise(edits: list[Edit], reproduce: Callable[[list[list[Edit]]], list[bool]]) -> list[Edit] | None:
+    """Delta debugging, two trials at a time. What it returns was seen to reproduce."""
+    best, tried = None, set[tuple[Edit, ...]]()
+    choices = _first_choices(edits)
+    while len(tried) < MAX_TRIALS:
+        batch: list[list[Edit]] = []
+        while len(batch) < 2 and (choice := next(choices, None)) is not None:
+            if choice and tuple(choice) not in tried:
+                tried.add(tuple(choice))
+                batch.append(choice)
+        if not batch:
+            break
+        if found := [choice for choice, worked in zip(batch, reproduce(batch), strict=True) if worked]:
+            best = min(found, key=len)
+            choices = _parts(best)
+    return best
+
+
+def _first_choices(edits: list[Edit]) -> Iterator[list[Edit]]:
+    yield [edit for edit in edits if edit.path.endswith(".py")]
+    yield edits
+    # All of them together may undo later work that the test needs.
+    yield from (list(group) for _, group in groupby(edits, key=lambda edit: edit.path))
+    yield from _parts(edits)
+
+
+def _parts(edits: list[Edit]) -> Iterator[list[Edit]]:
+    """Halves, then quarters and what is left without each, and so on."""
+    size = len(edits)
+    while size > 1:
+        size = (size + 1) // 2
+        starts = range(0, len(edits), size)
+        yield from (edits[start : start + size] for start in starts)
+        yield from (edits[:start] + edits[start + size :] for start in starts)
