@@ -9,7 +9,6 @@ from aunx import process
 from aunx.claims.checks_file import FILE_NAME, Check, ChecksFile, load, parse
 from aunx.claims.command import excerpt, shown
 from aunx.claims.context import Context
-from aunx.errors import Interrupted
 from aunx.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -52,12 +51,11 @@ def run_file(
     in_order = _InOrder(checks, report)
 
     def work(check: Check) -> None:
+        process.stop_if_asked()
         try:
             in_order.add(check, _judge(file, check, context))
-        except KeyboardInterrupt as interrupt:
-            if threading.current_thread() is threading.main_thread():
-                number = interrupt.signal_number if isinstance(interrupt, Interrupted) else 2
-                in_order.add(check, (_outcome(file, check, "FAIL", process.Finished(code=-number).ending), None))
+        except KeyboardInterrupt:
+            in_order.add(check, (_outcome(file, check, "FAIL", "signal SIGKILL"), None))  # by us, on the way out
             raise
 
     by_default = file.parallel or (jobs or 1) > 1
@@ -152,16 +150,15 @@ def _execute(file: ChecksFile, check: Check, context: Context) -> process.Finish
 def _before(file: ChecksFile, check: Check, context: Context, commit: str) -> tuple[str, str]:
     """The verdict on a check that passes today and must not have at `commit`, and what to say of it."""
     from aunx.claims import before
-    from aunx.claims.probe import Found, Verdict, met, not_met, unless_probed
+    from aunx.claims.probe import Found, Verdict, met, not_met, unverifiable
 
     def attempt(there: Context) -> Found:
         for step in file.with_needs([check]):
             if step.command is None:
                 continue
-            if not (there.folder(file) / step.cwd).is_dir():
-                return not_met(f"no folder {step.cwd}")
             if not (finished := _execute(file, step, there)).ok:
-                return unless_probed(finished) or not_met(finished.ending)
+                whose = "" if step is check else f" from {step.id}"
+                return (unverifiable if finished.timed_out else not_met)(finished.ending + whose)
         return met("exit 0")
 
     found = before.judge(before.in_exports(attempt, context, commit), commit)
@@ -170,7 +167,7 @@ def _before(file: ChecksFile, check: Check, context: Context, commit: str) -> tu
 
 
 def _outcome(file: ChecksFile, check: Check, verdict: str, evidence: str, state: str | None = None) -> Outcome:
-    expected = "a person's sign-off" if check.command is None else f"`{shown(check.command)}` exits 0"
+    expected = "a person's sign-off" if check.command is None else f"`{excerpt(shown(check.command))}` exits 0"
     return Outcome(
         kind="check",
         id=check.id,

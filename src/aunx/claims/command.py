@@ -32,8 +32,8 @@ def shown(command: Command) -> str:
 
 def excerpt(output: str, limit: int = OUTPUT_LIMIT) -> str:
     """Other people's text, redacted and bounded."""
-    if not output:
-        return ""
+    if len(output) < 12:  # too short for a credential, and loading the patterns takes as long as ten commands
+        return output.rstrip()
     from aunx.secrets import redact
 
     return clip(redact(output).rstrip(), limit)

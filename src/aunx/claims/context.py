@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aunx.claims.item import ClaimsFile
+from aunx.claims.item import ClaimsFile, repository_root
 from aunx.environment import child_environment
 from aunx.errors import AunxError
 from aunx.outcome import Outcome
@@ -63,9 +63,7 @@ class Context:
     @cached_property
     def tip(self) -> str | None:
         """The commit that is judged, or that the work tree stands on. None outside git and before the first commit."""
-        if not any((folder / ".git").exists() for folder in (self.project.root, *self.project.root.parents)):
-            return None
-        return self.project.repo.resolve(self.head or "HEAD")
+        return self.project.repo.resolve(self.head or "HEAD") if repository_root(self.project.root) else None
 
     def folder(self, file: ClaimsFile[Any]) -> Path:
         """The folder that the file's paths are relative to."""

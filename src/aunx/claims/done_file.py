@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from aunx.project import Project
 
 FILE_NAME = "DONE.toml"
-_BUILT_IN = ("file", "command", "commit", "changed", "url")
+_BUILT_IN = ("file", "command", "test", "commit", "changed", "url", "ask")
 _MAX_BYTES = 8 * files.MIB
 Kinds = Mapping[str, type[Probe]]
 
@@ -77,19 +77,21 @@ def as_item(entry: dict[str, Any], kinds: Kinds, where: str, line: int | None = 
     probe = None
     if keys:
         kind = _kind(keys, kinds, where)
-        probe = files.convert(
-            keys | {"claim": common.claim} if "claim" in kind.__struct_fields__ else keys, kind, where
-        )
+        if "claim" in kind.__struct_fields__:  # then the words are what it tests
+            keys["claim"] = common.claim
+        probe = files.convert(keys, kind, where)
     if common.fails_before and not (probe and probe.has_past):
         lack = f"`{probe.kind}` cannot be tried at the base" if probe else "there is no probe to try at the base"
         raise AunxError(f"{where}: {lack}; remove `fails_before`")
+    if probe and probe.once and common.once is False:
+        raise AunxError(f"{where}: `{probe.kind}` belongs to one change, so `once` cannot be false")
     keys.pop("timeout", None)
     return DoneItem(
         id=common.id,
         claim=common.claim,
         definition=keys,
         needs=common.needs,
-        once=bool(probe and probe.once) if common.once is None else common.once,
+        once=bool(common.once or (probe and probe.once)),
         fails_before=common.fails_before,
         line=line,
         probe=probe,
@@ -114,9 +116,5 @@ def _kind(keys: dict[str, Any], kinds: Kinds, where: str) -> type[Probe]:
         takers = " or ".join(f"`{name}`" for name, kind in kinds.items() if key in kind.__struct_fields__)
         raise AunxError(f"{where}: `{key}` needs a probe to go with it: {takers}")
     extra = next(key for key in keys if key not in named[0].__struct_fields__)
-    remedy = (
-        "an item has one probe"
-        if extra in kinds
-        else f"it takes {', '.join(named[0].__struct_fields__[1:]) or 'no more'}"
-    )
+    remedy = "an item has one probe" if extra in kinds else f"its keys are {', '.join(named[0].__struct_fields__)}"
     raise AunxError(f"{where}: `{extra}` does not go with `{named[0].kind}`; {remedy}")

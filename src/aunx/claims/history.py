@@ -35,7 +35,7 @@ class History:
     def is_retired(self, item: Item) -> bool:
         """Only an entry left exactly as it was: the next change may reuse `changed = "CHANGELOG.md"` in new words."""
         old = self._then.get(item.id)
-        if not (item.once and self.has_base and old):
+        if not (item.once and self.has_base and old and old.once):
             return False
         return old.claim == item.claim and _fingerprint(old) == _fingerprint(item)
 
@@ -48,7 +48,7 @@ class History:
             return _fingerprint(item) not in self._gone
         if item.once and old.claim != item.claim:
             return True
-        return not old.fails_before or any(item.definition.get(key) != value for key, value in old.definition.items())
+        return not old.definition or any(item.definition.get(key) != value for key, value in old.definition.items())
 
     def caveat(self, item: Item) -> str:
         """What to add to the evidence of an item that held and was not tried at the base."""

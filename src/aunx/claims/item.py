@@ -38,7 +38,7 @@ class ClaimsFile(Generic[T]):
             twice = next(item for item in items if self.by_id[item.id] is not item)
             raise AunxError(f"{source}: the id {twice.id} is used twice")
         self.items = self.with_needs(items, source)
-        root = next((folder for folder in self.path.parents if (folder / ".git").exists()), None)
+        root = repository_root(self.path.parent)
         self.in_repository = root is not None
         self.name = self.path.relative_to(root).as_posix() if root else path.name  # from the repository's root
 
@@ -60,6 +60,11 @@ class ClaimsFile(Generic[T]):
                 elif need not in ordered:
                     trail[need] = iter(self.by_id[need].needs)
         return list(ordered.values())
+
+
+def repository_root(folder: Path) -> Path | None:
+    """Found without starting git, which most runs never need."""
+    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
 
 
 def checked_id(entry: object, position: int, source: Path | str) -> str:

@@ -6,10 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Meta, Struct
 
-from aunx.claims.command import excerpt
 from aunx.claims.context import Context
 from aunx.claims.item import ClaimsFile
-from aunx.process import Finished
 
 Verdict = Literal["MET", "NOT_MET", "UNVERIFIABLE"]
 Text = Annotated[str, Meta(min_length=1)]  # an empty string is in every text, so it could never fail
@@ -77,16 +75,5 @@ class Probe(Struct, forbid_unknown_fields=True, kw_only=True):
         """Look at the base, for probes that are MET today."""
         from aunx.claims.before import exported
 
-        with exported(place.context, commit) as there:
+        with exported(place.context.project, commit) as there:
             return cls.run_all(probes, Place(place.file, there))
-
-
-def unless_probed(finished: Finished) -> Found | None:
-    """UNVERIFIABLE for a command that never got to give its own answer."""
-    if finished.timed_out:
-        return unverifiable(f"timed out after {finished.seconds:.3g} s")
-    if finished.error:
-        return unverifiable(f"the program could not be started ({finished.error})")
-    if finished.code in (126, 127):  # how a shell says the same
-        return unverifiable(f"a program could not be started (exit {finished.code}): {excerpt(finished.text, 500)}")
-    return None

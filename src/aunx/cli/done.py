@@ -2,7 +2,7 @@
 
   aunx done new [PATH]       create a starter file, unless one is there
   aunx done run [PATH]       probe every item: MET, NOT_MET or UNVERIFIABLE
-  aunx done draft BRIEF.md   have a lane turn a prose checklist into probes, for you to read and commit
+  aunx done draft BRIEF.md   have a lane turn a prose checklist into items, printed for you to read and commit
 
 Exit: 0 all met, 1 one is not, 2 usage or an invalid file.
 """
@@ -15,6 +15,7 @@ from aunx.claims import done, show
 from aunx.cli.claims_options import action_and_path, add_run_options, context_for
 from aunx.errors import AunxError
 from aunx.terminal import say, say_json
+from aunx.text import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +30,8 @@ def run(args: argparse.Namespace) -> int:
 
         say(files.scaffold(path, DONE))
         return 0
+    if action == "draft":
+        return _draft(named, args)
     context = context_for(path, args)
     file = done.load(path, context.project)
     if not file.items:
@@ -41,3 +44,17 @@ def run(args: argparse.Namespace) -> int:
             show.show_done(outcome)
         say(("strong", show.summary(outcomes, "item")))
     return 0 if all(outcome.passed for outcome in outcomes) else 1
+
+
+def _draft(brief: str | None, args: argparse.Namespace) -> int:
+    from aunx.claims.draft import draft
+
+    if brief is None:
+        raise AunxError("name the brief: aunx done draft BRIEF.md")
+    drafted = draft(Path(brief), context_for(Path(done.FILE_NAME), args))
+    say(drafted.toml)
+    for id, why in drafted.unprobed.items():
+        say(("unsure", "NO PROBE"), f" {id}: {why}", err=True)
+    advice = f"Read them, commands above all, then add them to {done.FILE_NAME}."
+    say(f"{drafted.lane} drafted {counted(drafted.items, 'item')}; none was run. {advice}", err=True)
+    return 0

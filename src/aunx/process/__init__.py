@@ -17,7 +17,7 @@ from aunx.process.threads import default_jobs, side_by_side, stop_if_asked
 if TYPE_CHECKING:
     import subprocess
 
-__all__ = ["Finished", "default_jobs", "run", "run_detached", "side_by_side", "try_lock"]
+__all__ = ["Finished", "default_jobs", "run", "run_detached", "side_by_side", "stop_if_asked", "try_lock"]
 
 
 class Finished(msgspec.Struct, kw_only=True):

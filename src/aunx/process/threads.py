@@ -78,5 +78,6 @@ def _next(queue: list[T]) -> T | None:
 
 
 def stop_if_asked() -> None:
+    """Raise if a `side_by_side` call that this thread works for is being stopped."""
     if any(stop.is_set() for stop in _scope.stops):
         raise Interrupted(signal.SIGINT)

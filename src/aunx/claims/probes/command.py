@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from aunx import files, process
 from aunx.claims import command
-from aunx.claims.probe import Found, Place, Probe, Seconds, Text, met, not_met, unless_probed, unverifiable
+from aunx.claims.probe import Found, Place, Probe, Seconds, Text, met, not_met, unverifiable
 from aunx.hookspecs import hookimpl
 
 _CAPTURED_BYTES = 4 * files.MIB
@@ -31,14 +31,21 @@ class CommandProbe(Probe, kw_only=True):
         return f"`{command.shown(self.command)}` exits {self.exit}{printing}"
 
     def run(self, place: Place) -> Found:
+        return self._run(place, if_missing=unverifiable)
+
+    def _run(self, place: Place, if_missing: Callable[[str], Found]) -> Found:
         if not (folder := place.folder / self.cwd).is_dir():
             return not_met(f"no folder {self.cwd}")
         finished = process.run(
             self.command, timeout=self.timeout, cwd=folder, env=place.env, limit=_CAPTURED_BYTES, merge=True
         )
         output = finished.text.replace("\r\n", "\n")
+        if finished.timed_out:
+            return unverifiable(f"timed out after {self.timeout:g} s\n{output}")
         if finished.code != self.exit:
-            return unless_probed(finished) or not_met(f"{finished.ending}\n{output}")
+            if finished.error or finished.code in (126, 127):  # the codes are how a shell says it
+                return if_missing(f"a program could not be started ({finished.ending})\n{output}")
+            return not_met(f"{finished.ending}\n{output}")
         if self.contains is None or self.contains in output:
             return met(finished.ending + (f", and printed {self.contains!r}" if self.contains else ""))
         if finished.overflowed:
@@ -50,7 +57,8 @@ class CommandProbe(Probe, kw_only=True):
         from aunx.claims.before import in_exports
 
         def at_base(probe: Self) -> Found:
-            return in_exports(lambda there: probe.run(Place(place.file, there)), place.context, commit)
+            # A program that today's tree has and the base lacks is an absent artifact.
+            return in_exports(lambda there: probe._run(Place(place.file, there), not_met), place.context, commit)
 
         return [at_base(probe) for probe in probes]
 

@@ -62,7 +62,9 @@ class FileProbe(Probe, kw_only=True):
         tree = Tree(place.folder, own_file=place.file.path.name)
         searches = [(probe.matches, probe.file, probe.timeout) for probe in probes if probe.matches]
         matched = patterns.count_matches(searches, tree)
-        return [probe._look(tree, matched) for probe in probes]
+        by_file = sorted(enumerate(probes), key=lambda entry: entry[1].file)  # so that each is read once
+        found = {index: probe._look(tree, matched) for index, probe in by_file}
+        return [found[index] for index in range(len(probes))]
 
     def _look(self, tree: Tree, matched: patterns.Counts) -> Found:
         try:
