@@ -106,6 +106,8 @@ class Checkout:
         site = next((self.root / ".venv/lib").glob("python*/site-packages"))
         for name in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py.py"):
             (site / name).symlink_to(Path(sysconfig.get_path("purelib"), name))
+        for metadata in Path(sysconfig.get_path("purelib")).glob("pluggy-*.dist-info"):
+            (site / metadata.name).symlink_to(metadata)
         (site / "editable.pth").write_text(f"{(self.root / source).resolve()}\n")
         return self.root / ".venv/bin/python"
 

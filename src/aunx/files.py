@@ -83,6 +83,13 @@ def write_atomically(path: Path, content: str | bytes, mode: int | None = None) 
         partial.unlink(missing_ok=True)
 
 
+def inside(root: Path, path: str) -> Path:
+    """`root / path`, unless a link or `..` takes it out of `root`."""
+    if not (root / path).resolve().is_relative_to(root.resolve()):
+        raise AunxError(f"{root / path} leads out of the repository")
+    return root / path
+
+
 def scaffold(path: Path, content: str) -> str:
     """Create a starter file unless one is there. Returns the line to show the user."""
     path = Path(os.path.abspath(path))

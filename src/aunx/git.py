@@ -131,6 +131,16 @@ class Repo:
         """The tree that a commit made now would have."""
         return self.text("write-tree")
 
+    def stage(self, contents: Mapping[str, bytes]) -> None:
+        """Put exactly these contents in the index, whatever the work tree holds. A file keeps its mode."""
+        listed = (row.partition("\t") for row in self.fields("ls-files", "-z", "--stage", "--", *contents))
+        modes = {path: info[:6] for info, _, path in listed}
+        rows = [
+            f"{modes.get(path, '100644')} {self.text('hash-object', '-w', '--stdin', stdin=content)}\t{path}\0"
+            for path, content in contents.items()
+        ]
+        self.run("update-index", "--add", "-z", "--index-info", stdin=os.fsencode("".join(rows)))
+
     def entries(self, tree: str) -> dict[str, Entry]:
         """Every file in a commit or tree, which must be given by id."""
         if tree not in self._listings:

@@ -56,6 +56,11 @@ class Project:
     def plugin_names(self) -> list[str]:
         return list(dict.fromkeys([*self.policy.plugins, *self.personal.plugins]))
 
+    def name_of(self, file: Path) -> str:
+        """A file's real path from the repository's root; for one outside it, only its name."""
+        real = file.resolve()
+        return real.relative_to(self.repo.root).as_posix() if real.is_relative_to(self.repo.root) else real.name
+
     def policy_at(self, tree: str) -> Policy | None:
         """The policy in a commit or tree, if it has one."""
         where = f"{tree[:12]}:{self.prefix}"

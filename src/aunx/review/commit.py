@@ -1,0 +1,146 @@
+"""The review of a commit under way, which adds each proven fix's test and record to that commit."""
+
+import os
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from aunx import change as changes
+from aunx import files
+from aunx.project import Project
+from aunx.proof import ledger
+from aunx.review import hold
+from aunx.review.job import Work
+from aunx.review.progress import has_terminal
+from aunx.review.render import show
+from aunx.review.result import BLOCKED, CLEAN
+from aunx.review.run import Plan
+from aunx.terminal import say
+from aunx.text import one_line
+
+Merged = Callable[[], str | None]  # gives the newest commit that the default branch has too
+
+
+def review_commit(project: Project, change: changes.Change, merged: Merged) -> int:
+    plan = Plan(project, change)
+    outdated = [] if plan.scan.blocking else _outdated_records(plan, merged)
+
+    def work() -> Work:
+        done = plan.work()
+        if not plan.result(done).exit_code:
+            _derive_patches(plan, done, outdated)
+        return done
+
+    if has_terminal() or not (plan.is_slow or outdated):
+        with plan.job.progress.shown():
+            done: Work | None = work()
+    else:
+        done = hold.within(project.policy.review.hold_after, plan.job, work)
+    if done is None:
+        review = plan.unfinished(f"still under way after {project.policy.review.hold_after:g} s")
+        show(review, verdict=False)
+        say(("unsure", "The commit is held."), " The review goes on in the background: commit again to pick it up.")
+        return review.exit_code
+    review = plan.result(done)
+    show(review)
+    if review.exit_code:
+        return review.exit_code
+    additions = {ledger.path_of(project, id): text.encode() for id, text in done.refreshed.items()}
+    for finding in review.findings:
+        if finding.state == "fixed":
+            additions |= {
+                p: text for p, text in finding.test_file(project).items() if p not in plan.job.sources.entries
+            }
+        if finding.id in done.undo or finding in review.holding:
+            record = msgspec.structs.replace(finding.record(), undo=done.undo.get(finding.id))
+            additions[ledger.path_of(project, finding.id)] = ledger.dumps(record).encode()
+    return _add_to_commit(project, additions) if additions else CLEAN
+
+
+def _outdated_records(plan: Plan, merged: Merged) -> list[ledger.Record]:
+    """Fixed records, not yet merged, whose undo patch this change breaks."""
+    project, change = plan.job.project, plan.job.change
+    if not (project.root / ledger.FOLDER).is_dir():
+        return []
+    edited = {file.old_path for file in change.files}
+    patches = {record.id: record.undo for record in plan.follow_up.records if record.state == "fixed" and record.undo}
+    touched = {id: patch for id, patch in patches.items() if _may_touch(patch, edited)}
+    if not touched:
+        return []
+    from aunx.proof.undo import applies
+
+    base = merged()
+    for record in ledger.load(project, base) if base else ():
+        touched.pop(record.id, None)
+    return [
+        record
+        for record in plan.follow_up.records
+        if (patch := touched.get(record.id))
+        and not applies(project, change.tree, patch)
+        and applies(project, change.base, patch)
+    ]
+
+
+def _may_touch(patch: str, paths: set[str]) -> bool:
+    names = [row[4:].rstrip("\t") for row in patch.split("\n") if row.startswith("--- ")]
+    return any(name.removeprefix("a/") in paths or name.startswith('"') for name in names)
+
+
+def _derive_patches(plan: Plan, work: Work, outdated: list[ledger.Record]) -> None:
+    job, project, change = plan.job, plan.job.project, plan.job.change
+    fixed = [finding for finding in work.findings if finding.state == "fixed"]
+    if not (fixed or outdated):
+        return
+    from aunx.proof import undo
+
+    broken = {pending.finding.id: pending.tree for pending in plan.follow_up.pendings}
+    staged = {record.id: record.undo for record in plan.follow_up.records if record.state == "fixed"}
+    for finding in fixed:
+        if (patch := staged.get(finding.id)) and undo.applies(project, change.tree, patch):
+            continue  # an earlier attempt at this commit recorded it
+        with job.progress.step("recording the proof"):
+            patch = project.repo.resolve(broken[finding.id], "tree") and undo.smallest_undo(
+                project,
+                fixed_tree=change.tree,
+                broken_tree=broken[finding.id],
+                test=finding.judgement.test or "",
+                failure=finding.judgement.failure,
+                overlay=finding.test_file(project),
+                sandbox=True,
+            )
+        if patch:
+            work.undo[finding.id] = patch
+        else:
+            job.note(f"no patch was found that puts the bug of {finding.id} back, so its test goes in with no record")
+    for record in (record for record in outdated if record.id not in work.undo):
+        with job.progress.step("refreshing a proof"):
+            refreshed = undo.refresh(project, record, old_tree=change.base, new_tree=change.tree)
+        if refreshed:
+            work.refreshed[record.id] = ledger.dumps(refreshed)
+        else:
+            again = f"aunx prove {shlex.quote(record.test or '')} --record --base COMMIT_WITH_THE_BUG"
+            job.note(f"this change breaks the undo patch of {record.id}, which the gate replays; run `{again}`")
+
+
+def _add_to_commit(project: Project, additions: dict[str, bytes]) -> int:
+    repo = project.repo
+    for path, content in additions.items():
+        file = repo.root / path
+        # A test that is already there may have been edited; a record is ours to rewrite.
+        if path.endswith(".toml") or not os.path.lexists(file):
+            files.write_atomically(files.inside(repo.root, path), content)
+    names = one_line(shlex.join(additions))
+    # Git commits a clean merge from a tree that it has already made, and `commit <path>` from a throwaway index.
+    if any(name.startswith("GITHEAD_") for name in os.environ):
+        say(("unsure", "This merge must also hold what proves it."), f" Run: git add -f {names} && git commit")
+        return BLOCKED
+    if Path(repo.env.get("GIT_INDEX_FILE", "")).name.startswith("next-index-"):
+        say(("unsure", "This commit names its paths, so aunx cannot add to it."), f" Run `git add -f {names}`,")
+        say("then commit again with those paths named too, or with no paths.")
+        return BLOCKED
+    repo.stage(additions)
+    for path in additions:
+        say(("good", "Added to this commit:"), f" {one_line(path)}")
+    return CLEAN

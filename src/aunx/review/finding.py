@@ -1,0 +1,148 @@
+"""A claim pinned to a line of the tree, and the verdict that we give it."""
+
+import re
+from collections.abc import Iterable
+
+import msgspec
+
+from aunx import secrets
+from aunx.project import Project
+from aunx.proof.ledger import Record, State, Verdict
+from aunx.review.cache import digest
+from aunx.review.outline import Outline
+from aunx.review.prompts import Claim, Edit, Severity
+from aunx.text import clip
+
+_SEVERITIES = ("high", "medium", "low")
+
+
+class Judgement(msgspec.Struct, kw_only=True):
+    verdict: Verdict
+    reason: str = ""
+    test: str | None = None  # a pytest id
+    source: str = ""  # of the test's file
+    failure: str = ""  # the signature of the way it fails
+    report: str = ""  # the failure as pytest shows it
+    repair: list[Edit] = []
+    repaired: dict[str, tuple[str, str]] = {}  # by path, the blob that the repair edits and a digest of the result
+    unasked: bool = False  # no lane gave an answer
+    retry: bool = False  # the fault is in the lane's answer, so another may do better
+
+
+class Finding(msgspec.Struct, kw_only=True):
+    id: str
+    anchor: str  # the id without the path, which outlasts a rename
+    claims: list[Claim]  # what was said of this line, the one that counts first
+    reviewer: str = ""
+    family: str | None = None  # the reviewer's
+    private: bool = False  # its words may quote a private file
+    verifier: str = ""
+    judgement: Judgement = msgspec.field(default_factory=lambda: Judgement(verdict="INCONCLUSIVE"))
+    state: State = "open"
+
+    @property
+    def claim(self) -> Claim:
+        return self.claims[0]
+
+    @property
+    def severity(self) -> Severity:
+        return min((claim.severity for claim in self.claims), key=_SEVERITIES.index)
+
+    @property
+    def blocks(self) -> bool:
+        return self.state == "open" and self.judgement.verdict == "CONFIRMED"
+
+    def test_file(self, project: Project) -> dict[str, bytes]:
+        """The test, by its path from the repository's root."""
+        return {project.prefix + (self.judgement.test or "").partition("::")[0]: self.judgement.source.encode()}
+
+    def record(self) -> Record:
+        claim, judgement = self.claim, self.judgement
+        is_fixed = self.state == "fixed"
+        return Record(
+            id=self.id,
+            title=claim.title,
+            file=claim.file,
+            line=claim.line,
+            severity=self.severity,
+            verdict=judgement.verdict,
+            state=self.state,
+            trigger=claim.trigger or None,
+            anchor=self.anchor,
+            reviewer=self.reviewer or None,
+            verifier=self.verifier or None,
+            test=judgement.test if is_fixed else None,
+            failure=judgement.failure if is_fixed else None,
+            why=None if is_fixed else judgement.reason,
+        )
+
+    def as_json(self) -> dict[str, object]:
+        claim, judgement = self.claim, self.judgement
+        return {
+            "id": self.id,
+            "file": claim.file,
+            "line": claim.line,
+            "title": claim.title,
+            "verdict": judgement.verdict,
+            "test": judgement.test,
+            "state": self.state,
+            "reason": judgement.reason,
+            "severity": self.severity,
+            "trigger": claim.trigger,
+            "reviewer": self.reviewer,
+            "verifier": self.verifier,
+            "test_source": judgement.source,
+            "failure": judgement.report,
+            "repair": judgement.repair,
+        }
+
+
+class Anchors:
+    """Names each line of a file by its definition and its text, so that a name survives edits elsewhere.
+
+    The title plays no part: a model words the same bug differently each time.
+    """
+
+    def __init__(self, lines: list[str]) -> None:
+        self.outline = Outline(lines)
+        seen: dict[tuple[str, str], int] = {}
+        self._places: list[tuple[str, str, int]] = []
+        for number, line in enumerate(lines, 1):
+            definition = self.outline.around(number)
+            place = (definition.qualified_name if definition else "", "".join(line.split()))
+            seen[place] = seen.get(place, 0) + 1
+            self._places.append((*place, seen[place]))
+
+    def of(self, line: int) -> str:
+        return digest(*self._places[line - 1])[:16]
+
+    def line_of(self, anchor: str, hint: int) -> int | None:
+        numbers = range(1, len(self._places) + 1)
+        return next((number for number in (hint, *numbers) if number in numbers and self.of(number) == anchor), None)
+
+
+def finding_id(path: str, anchor: str) -> str:
+    return digest(path, anchor)[:10]
+
+
+def tidy(claim: Claim) -> Claim:
+    """A model's words, masked and bounded."""
+    title, trigger = (secrets.mask(text.encode(errors="replace").decode()) for text in (claim.title, claim.trigger))
+    return msgspec.structs.replace(claim, title=clip(" ".join(title.split()), 200), trigger=clip(trigger, 2000))
+
+
+def merge(findings: Iterable[Finding]) -> list[Finding]:
+    """One finding a line. Claims that say different things are all kept, so that a wrong one hides no right one."""
+    merged: dict[str, Finding] = {}
+    for finding in sorted(findings, key=lambda finding: _SEVERITIES.index(finding.severity)):
+        first = merged.setdefault(finding.id, finding)
+        first.private |= finding.private
+        first.claims = first.claims + [
+            new for new in finding.claims if not any(_alike(new, old) for old in first.claims)
+        ]
+    return list(merged.values())
+
+
+def _alike(one: Claim, other: Claim) -> bool:
+    words, others = (set(re.findall(r"\w+", f"{claim.title} {claim.trigger}".lower())) for claim in (one, other))
+    return len(words & others) >= 0.8 * len(words | others)

@@ -1,0 +1,124 @@
+"""What became of earlier findings, in the change now under review."""
+
+import time
+from functools import cached_property
+
+import msgspec
+
+from aunx.change import as_text, split_lines
+from aunx.proof import ledger
+from aunx.review import pending as store
+from aunx.review.cache import digest
+from aunx.review.citations import Citations
+from aunx.review.finding import Finding
+from aunx.review.job import Job
+from aunx.review.pending import Pending
+
+
+class FollowUp:
+    def __init__(self, job: Job) -> None:
+        self._job, self._project = job, job.project
+        self._changed = {file.path: file for file in job.change.files}
+        self._citations = Citations(job.sources)
+        self.pendings = store.load(job.project)
+
+    @cached_property
+    def records(self) -> list[ledger.Record]:
+        return ledger.load(self._project, self._job.change.tree)
+
+    def dismissed(self, finding: Finding) -> bool:
+        entries = self._job.sources.entries
+        return any(
+            record.id == finding.id or (record.anchor == finding.anchor and record.file not in entries)  # renamed since
+            for record in self.records
+            if record.state == "dismissed"
+        )
+
+    def retest(self) -> list[Finding]:
+        """The CONFIRMED findings that still block, and those that this change fixes."""
+        job = self._job
+        relevant = [pending for pending in self._unsettled() if pending.finding.blocks and self._concerns(pending)]
+        with job.progress.step("retesting"):
+            results = store.retest(self._project, relevant, job.change.tree)
+        findings = []
+        for pending, result in zip(relevant, results, strict=True):
+            finding = self._citations.follow(pending.finding) or msgspec.structs.replace(pending.finding)
+            if result.standing == "fails":
+                finding.judgement.report = result.report
+                findings.append(finding)
+            elif result.standing == "passes" and self._is_fixed_here(pending):
+                finding.state = "fixed"
+                findings.append(finding)
+            elif result.standing != "passes" and self._touches(pending):
+                what = (
+                    "could not be run" if result.standing == "unknown" else "does not pass, but no longer as it failed"
+                )
+                job.note(f"the test of finding {finding.id} {what}; see `aunx findings run {finding.id}`")
+        return findings
+
+    def repaired_blobs(self) -> dict[str, str]:
+        """For each file that is exactly a checked repair's result, the blob that was reviewed."""
+        return {
+            path: blob
+            for pending in self.pendings
+            for path, (blob, result) in pending.finding.judgement.repaired.items()
+            if path in self._changed and digest(self._changed[path].new_text) == result
+        }
+
+    def is_our_test(self, path: str) -> bool:
+        text = self._changed[path].new_text.encode()
+        return any(pending.finding.test_file(self._project).get(path) == text for pending in self.pendings)
+
+    def remember(self, finding: Finding) -> None:
+        if finding.judgement.verdict == "NOT_REPRODUCED":
+            return
+        # A CONFIRMED test is worth more than a later shrug.
+        if finding.blocks or not any(old.finding.id == finding.id and old.finding.blocks for old in self.pendings):
+            places = {(finding.claim.file, finding.claim.line), *self._repair_places(finding)}
+            pending = Pending(
+                prefix=self._project.prefix,
+                tree=self._job.change.tree,
+                found_at=time.time(),
+                finding=finding,
+                definitions=sorted({(path, self._name_at(path, line)) for path, line in places}),
+            )
+            store.save(self._project, pending)
+
+    def _unsettled(self) -> list[Pending]:
+        """Forgets those that a commit has settled. Until then a record may be lost with a failed commit."""
+        if not self.pendings:
+            return []
+        head = self._project.repo.resolve("HEAD")
+        settled = {record.id for record in ledger.load(self._project, head) if record.state != "open"} if head else ()
+        kept = []
+        for pending in self.pendings:
+            if pending.finding.id in settled or (pending.is_stale and not self._concerns(pending)):
+                store.forget(self._project, pending.finding.id)
+            elif not self.dismissed(pending.finding):
+                kept.append(pending)
+        return kept
+
+    def _touches(self, pending: Pending) -> bool:
+        return any(path in self._changed for path, _ in pending.definitions)
+
+    def _concerns(self, pending: Pending) -> bool:
+        return self._touches(pending) or self._citations.follow(pending.finding) is not None
+
+    def _is_fixed_here(self, pending: Pending) -> bool:
+        """A test also passes when the faulty change was given up. That is no fix, and leaves no record."""
+        for path, name in pending.definitions:
+            hunks = self._changed[path].hunks if path in self._changed else []
+            if any(self._name_at(path, line) == name for hunk in hunks for line in hunk.new or [hunk.new.start]):
+                return True
+        return store.retest(self._project, [pending], self._job.change.base)[0].standing in ("fails", "differs")
+
+    def _repair_places(self, finding: Finding) -> list[tuple[str, int]]:
+        places = []
+        for edit in finding.judgement.repair:
+            text = "\n".join(split_lines(as_text(self._project.repo.read(self._job.change.tree, edit.file) or b"")))
+            places.append((edit.file, text.count("\n", 0, max(text.find(edit.old.strip()), 0)) + 1))
+        return places
+
+    def _name_at(self, path: str, line: int) -> str:
+        definition = self._citations.anchors(path).outline.around(line)
+        return definition.qualified_name if definition else ""

@@ -1,0 +1,85 @@
+"""What the stages of one review share, and what they leave behind."""
+
+import threading
+import time
+from typing import TypeVar
+
+import msgspec
+
+from aunx import dispatch
+from aunx.change import Change
+from aunx.lanes.ask import Asked, ask
+from aunx.lanes.contract import Request
+from aunx.lanes.registry import lane_named
+from aunx.pick import Pick
+from aunx.project import Project
+from aunx.review.cache import Cache
+from aunx.review.finding import Finding
+from aunx.review.progress import Progress
+from aunx.review.sources import Sources
+
+T = TypeVar("T")
+_MAX_PROMPT_BYTES = 96_000  # reviews get worse as prompts get longer, whatever a lane could take
+
+
+class Brief(msgspec.Struct):
+    path: str
+    text: str
+
+
+class Unreviewed(msgspec.Struct):
+    file: str
+    reason: str
+    missed: bool = False  # it should have been reviewed, as opposed to left out by policy
+
+
+class Work(msgspec.Struct, kw_only=True):
+    """All that the slow part of a review found out."""
+
+    findings: list[Finding] = []
+    reviewed: list[str] = []
+    reviewers: list[str] = []
+    unreviewed: list[Unreviewed] = []
+    self_check: bool = False
+    calls: int = 0
+    cached: int = 0  # files whose review came from the cache
+    dropped: int = 0  # citations that are not in the tree
+    notes: list[str] = []
+    undo: dict[str, str] = {}  # by id, the patch of each finding that the change fixes
+    refreshed: dict[str, str] = {}  # by id, the new text of each record whose patch the change broke
+
+
+class Job:
+    def __init__(self, project: Project, change: Change, route: dispatch.Route, sources: Sources) -> None:
+        self.project, self.change, self.route, self.sources = project, change, route, sources
+        self.cache = Cache(project.state_folder / "cache")
+        self.deadline = time.monotonic() + project.policy.review.timeout
+        self.progress = Progress()
+        self.work = Work()
+        self._lock = threading.Lock()
+
+    def candidates(self, role: str, private: bool, unlike: str | None = None) -> dispatch.Candidates:
+        route = self.route
+        return dispatch.candidates(
+            self.project, role, tier=route.tier, effort=route.effort, floor=route.floor, private=private, unlike=unlike
+        )
+
+    def prompt_budget(self, picks: list[Pick]) -> int:
+        """Bytes that every one of these lanes can take, since any may have to stand in for the first."""
+        lanes = (lane_named(self.project, pick.lane) for pick in picks)
+        return min([_MAX_PROMPT_BYTES, *(lane.prompt_limit for lane in lanes if lane)])
+
+    def ask(self, picks: list[Pick], role: str, system: str, prompt: str, kind: type[T]) -> Asked[T]:
+        request = Request(role=role, prompt=prompt, system=system, timeout=self.project.policy.review.timeout)
+        with self.progress.step(f"{picks[0].lane} {role}ing"):
+            asked = ask(self.project, picks, request, kind, deadline=self.deadline)
+        with self._lock:
+            self.work.calls += len(asked.replies)
+        for text in asked.notes:
+            self.note(text)
+        return asked
+
+    def note(self, text: str) -> None:
+        with self._lock:
+            if text not in self.work.notes:
+                self.work.notes.append(text)

@@ -1,0 +1,174 @@
+"""Gives a verifier's answer its verdict. The lane has no say in it."""
+
+import re
+
+from aunx import secrets
+from aunx.change import as_text
+from aunx.proof.results import TrialResult, pair_ids
+from aunx.proof.trial import Trial, run_trials
+from aunx.review import repair, suite
+from aunx.review.cache import digest
+from aunx.review.finding import Finding, Judgement
+from aunx.review.outline import Outline
+from aunx.review.prompts import Edit, Refutation, VerifyAnswer
+from aunx.review.reach import CitedCode
+from aunx.review.related import module_name
+from aunx.review.sources import Sources
+from aunx.text import clip
+
+_MAX_TEST_CHARACTERS = 50_000
+# Ways to see a function's text that open no file, so the trial's watch on files misses them.
+_INSPECTION = r"\b(?:getsource\w*|__code__|co_(?:code|consts|names)|linecache|get_source)\b|\b(?:import|from) +dis\b"
+
+
+def inconclusive(reason: str, *, retry: bool = False, report: str = "") -> Judgement:
+    return Judgement(verdict="INCONCLUSIVE", reason=reason, retry=retry, report=report)
+
+
+class Judge:
+    def __init__(self, sources: Sources, finding: Finding, local: bool) -> None:
+        """`local` is whether the verifier may be shown private files."""
+        self._sources, self._finding, self._local = sources, finding, local
+        self._project, self._tree, self._claim = sources.project, sources.change.tree, finding.claim
+        name = re.sub(r"\W", "_", module_name(self._claim.file), flags=re.ASCII).strip("_")[:40]
+        self.test_path = f"{suite.regression_folder(sources)}/test_{name}_{finding.id}.py"
+
+    def judge(self, answer: VerifyAnswer) -> Judgement:
+        if answer.test:
+            return self._by_test(_clean(answer.test).strip("\n") + "\n", answer.repair or [])
+        if answer.refuted:
+            return self._by_quote(answer.refuted)
+        return inconclusive(f"the verifier is unsure: {clip(_clean(answer.unsure or ''), 400)}")
+
+    def feedback(self, answer: VerifyAnswer, judgement: Judgement) -> str:
+        """What the verifier may be told of its answer. Test output can quote any file that the test could read."""
+        if self._local or not self._sources.privacy:
+            return f"{judgement.reason}\n{judgement.report}"
+        overlay = {self.test_path: _clean(answer.test or "").encode()}
+        trial = self._trial(overlay)
+        trial.hide, trial.repeat = self._is_withheld, False
+        result = run_trials(self._project, [trial])[0]
+        reports = [result.problem or "", result.report, *(test.report for test in result.tests.values())]
+        # Our own words come before the colon, and whatever a run printed after it.
+        return "\n".join([judgement.reason.partition(":")[0], "A run without the private files gave:", *reports])
+
+    def _is_withheld(self, path: str) -> bool:
+        return not self._sources.may_show(path, local=False)
+
+    def _by_quote(self, refuted: Refutation) -> Judgement:
+        if self._claim.severity == "high":
+            return inconclusive("a claim of high severity is dropped only by a passing test", retry=True)
+        lines = self._sources.lines(refuted.file, self._local) or []
+        quote = [row.strip() for row in refuted.quote.strip().split("\n")]
+        numbers = range(refuted.line, refuted.line + len(quote))
+        there = [lines[number - 1].strip() for number in numbers if 1 <= number <= len(lines)]
+        if len(there) != len(quote) or not all(part in line for part, line in zip(quote, there, strict=True)):
+            return inconclusive("the quoted guard is not at the line given")
+        if refuted.file == self._claim.file and self._claim.line in numbers:
+            return inconclusive("the quoted guard is the cited line itself")
+        if len(re.findall(r"\w+", " ".join(row for row in there if row[:1] != "#"))) < 2 or len("".join(quote)) < 6:
+            return inconclusive("the quote is not a line of code that could be a guard")
+        why = clip(_clean(refuted.why), 300)
+        return Judgement(verdict="NOT_REPRODUCED", reason=f"guarded at {refuted.file}:{refuted.line}: {why}")
+
+    def _by_test(self, source: str, edits: list[Edit]) -> Judgement:
+        if len(source) > _MAX_TEST_CHARACTERS:
+            return inconclusive(f"the test is longer than {_MAX_TEST_CHARACTERS} characters", retry=True)
+        if re.search(_INSPECTION, source):
+            return inconclusive("the test looks at the source text, which shows nothing about behaviour", retry=True)
+        repaired, unusable = self._apply(edits)
+        overlay = {self.test_path: source.encode()}
+        before, *after = run_trials(
+            self._project, [self._trial(overlay), *[self._trial(overlay | repaired)] * bool(repaired)]
+        )
+        if before.problem:
+            reason = before.problem if before.no_sandbox else f"the test cannot run: {before.problem}"
+            return inconclusive(reason, retry=not before.no_sandbox, report=before.report)
+        judgement = self._read(before)
+        if judgement.verdict == "CONFIRMED":
+            objection = unusable or self._objection(before, after[0], repaired)
+            judgement = objection or judgement
+        if judgement.verdict == "CONFIRMED":
+            judgement.repair = edits
+            entries = self._sources.entries
+            judgement.repaired = {path: (entries[path].blob, digest(as_text(new))) for path, new in repaired.items()}
+        judgement.source = source
+        return judgement
+
+    def _trial(self, overlay: dict[str, bytes]) -> Trial:
+        target = self.test_path.removeprefix(self._project.prefix)
+        return Trial(self._tree, [target], overlay, sandbox=True, trace=[self._claim.file])
+
+    def _read(self, before: TrialResult) -> Judgement:
+        """The verdict as far as the code under review can tell it. CONFIRMED still needs the repair to hold."""
+        claim = self._claim
+        cited = CitedCode(claim.file, self._project.repo.read(self._tree, claim.file) or b"", claim.line)
+        for test in before.tests.values():
+            if not (test.fails or test.passes):
+                return inconclusive(
+                    f"the test gives no result: {test.doubt or test.message}", retry=True, report=test.report
+                )
+        failed = {id: test for id, test in before.tests.items() if test.fails}
+        for id, test in (failed or before.tests).items():
+            if cited.was_run(test) and test.fails:
+                return Judgement(verdict="CONFIRMED", test=id, failure=test.signature or "", report=test.report)
+            if cited.was_run(test):
+                return Judgement(verdict="NOT_REPRODUCED", reason="a test ran the cited code and passed")
+        report = "\n".join(test.report for test in failed.values())
+        return inconclusive(f"the test never runs line {claim.line} of the cited file", retry=True, report=report)
+
+    def _apply(self, edits: list[Edit]) -> tuple[dict[str, bytes], Judgement | None]:
+        try:
+            if any(secrets.mask(edit.new) != edit.new or secrets.MASK in edit.new for edit in edits):
+                raise repair.UnusableRepair("the repair holds a credential, or the mask of one")
+            if not edits:
+                raise repair.UnusableRepair("the test fails, but no repair shows that it can pass")
+            return repair.apply(edits, self._repairable), None
+        except repair.UnusableRepair as error:
+            return {}, inconclusive(str(error), retry=True)
+
+    def _repairable(self, path: str) -> bytes | None:
+        sources = self._sources
+        is_file = path in sources.entries and sources.entries[path].mode.startswith("100")
+        if is_file and repair.is_source(sources.layout, path) and sources.may_show(path, self._local):
+            return self._project.repo.read(self._tree, path)
+        return None
+
+    def _objection(self, before: TrialResult, after: TrialResult, repaired: dict[str, bytes]) -> Judgement | None:
+        """Why the repair does not settle it."""
+        if after.problem or len(pair_ids(before.tests, after.tests)) != len(before.tests):
+            problem = after.problem or "other tests are collected"
+            return inconclusive(f"the test cannot run with the repair: {problem}", retry=True, report=after.report)
+        for test in after.tests.values():
+            if not test.passes:
+                reason = f"the test does not pass with the repair: {test.doubt or test.message}"
+                return inconclusive(reason, retry=True, report=test.report)
+        return self._broken_by(repaired)
+
+    def _broken_by(self, repaired: dict[str, bytes]) -> Judgement | None:
+        names = Outline(self._sources.lines(self._claim.file, local=True) or []).names_at(self._claim.line)
+        paths = suite.tests_for(self._sources, [self._claim.file, *repaired], names)
+        if not paths:
+            return None
+        targets = [path.removeprefix(self._project.prefix) for path in paths]
+        # The repair is model-written too, so these runs are sandboxed as well.
+        sides = [
+            Trial(self._tree, targets, overlay, sandbox=True, repeat=False, discover=True) for overlay in ({}, repaired)
+        ]
+        before, after = run_trials(self._project, sides)
+        if before.void or after.void:
+            return inconclusive(f"the project's own tests could not run: {before.void or after.void}")
+        pairs = pair_ids(before.tests, after.tests)
+        for id, test in before.tests.items():
+            again = after.tests.get(pairs.get(id, ""))
+            if test.outcome == "passed" and not (again and again.outcome == "passed"):
+                return inconclusive(
+                    f"the repair breaks a test of the project: {id}", report=again.report if again else ""
+                )
+        if before.absent and not any(test.outcome == "passed" for test in before.tests.values()):
+            return inconclusive(f"the project's own tests could not run: {before.problem}")
+        return None
+
+
+def _clean(text: str) -> str:
+    return secrets.mask(text.encode(errors="replace").decode())

@@ -1,0 +1,55 @@
+"""A model's repair: where it may reach, and what it turns a file into."""
+
+import difflib
+import re
+from collections.abc import Callable
+
+from aunx.proof.layout import Layout
+from aunx.review.prompts import Edit
+
+# Python that runs without being imported, and so decides how tests run rather than what they test.
+_MACHINERY = r"(?:^|/)(?:\.[^/]*/|(?:sitecustomize|usercustomize|setup|noxfile)\.py$)"
+
+
+class UnusableRepair(Exception):
+    """The message is fit to send back to the lane."""
+
+
+def is_source(layout: Layout, path: str) -> bool:
+    return path.endswith(".py") and not layout.is_test_side(path) and not re.search(_MACHINERY, path)
+
+
+def apply(edits: list[Edit], read: Callable[[str], bytes | None]) -> dict[str, bytes]:
+    """The new content of each edited file. `read` gives None for a path that a repair may not touch."""
+    repaired: dict[str, bytes] = {}
+    for edit in edits:
+        content = repaired.get(edit.file) or read(edit.file)
+        if content is None:
+            raise UnusableRepair(
+                "the repair edits a test, test configuration or something else that is not tracked source"
+            )
+        old, new = (_with_line_ends_of(content, text) for text in (edit.old, edit.new))
+        if (count := content.count(old)) != 1 or not old:
+            raise UnusableRepair(f"the repair's `old` text stands {count} times in {edit.file}, not once")
+        if b"pytest" in new.lower() and b"pytest" not in content.lower():
+            raise UnusableRepair("the repair makes the source aware of pytest")
+        repaired[edit.file] = content.replace(old, new)
+    return repaired
+
+
+def is_applied(edit: Edit, content: bytes) -> bool:
+    old, new = (_with_line_ends_of(content, text) for text in (edit.old, edit.new))
+    return new in content and (old in new or old not in content)
+
+
+def as_diff(edits: list[Edit]) -> str:
+    rows = []
+    for edit in edits:
+        changed = difflib.unified_diff(edit.old.splitlines(), edit.new.splitlines(), lineterm="")
+        rows += [edit.file, *(row for row in list(changed)[2:] if not row.startswith("@@"))]
+    return "\n".join(rows)
+
+
+def _with_line_ends_of(content: bytes, text: str) -> bytes:
+    data = text.encode(errors="replace").replace(b"\r\n", b"\n")
+    return data.replace(b"\n", b"\r\n") if content.count(b"\r\n") * 2 > content.count(b"\n") else data

@@ -1,0 +1,133 @@
+"""A finished review, and what follows from it."""
+
+from typing import Any
+
+import msgspec
+
+from aunx.dispatch import Route
+from aunx.outcome import Outcome
+from aunx.review.cache import digest
+from aunx.review.finding import Finding, Judgement
+from aunx.review.job import Unreviewed, Work
+from aunx.review.prompts import Claim
+from aunx.review.scan import Hit, Scan
+
+CLEAN, BLOCKED, NOT_REVIEWED = 0, 1, 3
+
+
+class Review(msgspec.Struct, kw_only=True):
+    route: Route
+    scan: Scan
+    work: Work
+    required: bool  # a file that a selected lane missed is then exit 3
+    committing: bool = True  # the hook can still commit an open record; in a range, the review must hold the merge
+    recorded: list[str] = []  # ids of the findings that the tree has a record of
+    waived: list[str] = []
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.work.findings
+
+    @property
+    def reviewed(self) -> list[str]:
+        return self.work.reviewed
+
+    @property
+    def unreviewed(self) -> list[Unreviewed]:
+        return self.work.unreviewed
+
+    @property
+    def missed(self) -> list[Unreviewed]:
+        return [entry for entry in self.unreviewed if entry.missed]
+
+    @property
+    def holding(self) -> list[Finding]:
+        """Findings too grave to let pass unproven, of which the tree has no record yet."""
+        return [
+            finding
+            for finding in (self.findings if self.route.stakes == "high" else [])
+            if (finding.state, finding.judgement.verdict, finding.severity) == ("open", "INCONCLUSIVE", "high")
+            and finding.anchor
+            and finding.id not in self.recorded
+        ]
+
+    @property
+    def blocking(self) -> list[Finding]:
+        findings = [finding for finding in self.findings if finding.blocks] + ([] if self.committing else self.holding)
+        return [
+            finding for finding in [*map(_as_finding, self.scan.blocking), *findings] if finding.id not in self.waived
+        ]
+
+    @property
+    def exit_code(self) -> int:
+        if self.blocking:
+            return BLOCKED
+        return NOT_REVIEWED if self.required and self.missed else CLEAN
+
+    def as_json(self) -> dict[str, Any]:
+        work = self.work
+        return {
+            "route": self.route.as_json(),
+            "findings": [finding.as_json() for finding in (*map(_as_finding, self.scan.blocking), *self.findings)],
+            "reviewed": work.reviewed,
+            "unreviewed": work.unreviewed,
+            "calls": work.calls,
+            "cached": work.cached,
+            "dropped": work.dropped,
+            "reviewers": work.reviewers,
+            "self_check": work.self_check,
+            "notes": work.notes,
+        }
+
+    def outcomes(self) -> list[Outcome]:
+        """As the gate's items, for its report formats."""
+        blocking = {finding.id for finding in self.blocking}
+        outcomes = [
+            Outcome(
+                kind="scan" if finding.reviewer == "scan" else "finding",
+                id=finding.id,
+                verdict=finding.judgement.verdict,
+                passed=finding.id not in blocking,
+                state="waived" if finding.id in self.waived else finding.state,
+                claim=finding.claim.title,
+                evidence=_evidence(finding),
+                file=finding.claim.file,
+                line=finding.claim.line,
+            )
+            for finding in (*map(_as_finding, self.scan.blocking), *self.findings)
+        ]
+        outcomes += [
+            Outcome(
+                kind="policy",
+                id=f"not-reviewed:{entry.file}",
+                verdict="UNVERIFIED",
+                passed=not self.required,
+                state="not run",
+                claim="A selected lane reviewed this file",
+                evidence=entry.reason,
+                file=entry.file,
+            )
+            for entry in self.missed
+        ]
+        coverage = f"{len(self.reviewed)} reviewed by a model, {len(self.unreviewed)} not"
+        return [
+            *outcomes,
+            Outcome(kind="policy", id="files", verdict="PASS", passed=True, state="noted", evidence=coverage),
+        ]
+
+
+def _as_finding(hit: Hit) -> Finding:
+    """The rule is a hit's regression check."""
+    return Finding(
+        id=digest(hit.file, hit.line, hit.rule, hit.message)[:10],
+        anchor="",
+        claims=[Claim(file=hit.file, line=hit.line, severity="high", title=f"{hit.rule}: {hit.message}")],
+        reviewer="scan",
+        judgement=Judgement(verdict="CONFIRMED", test=f"scan:{hit.rule}"),
+    )
+
+
+def _evidence(finding: Finding) -> str:
+    judgement = finding.judgement
+    parts = (judgement.source, judgement.report) if finding.blocks else (judgement.reason,)
+    return "\n".join(filter(None, (finding.claim.trigger, *parts))) or finding.claim.title

@@ -1,0 +1,152 @@
+"""Has a lane write the test for each finding, and sends back what cannot be used."""
+
+import posixpath
+
+import msgspec
+
+from aunx import secrets
+from aunx.lanes import log
+from aunx.pick import Pick
+from aunx.process import side_by_side
+from aunx.review import context, excerpt, prompts, repair, suite
+from aunx.review.cache import digest, dump
+from aunx.review.finding import Finding, Judgement
+from aunx.review.job import Job
+from aunx.review.judge import Judge, inconclusive
+from aunx.review.outline import Outline
+from aunx.review.prompts import VerifyAnswer, data
+from aunx.review.related import Mentions, module_name
+from aunx.text import clip
+
+_RETRIES = 2
+_CLAIMS_A_LINE = 3
+_CONTEXT_BYTES = 24_000
+_RANK = ("NOT_REPRODUCED", "INCONCLUSIVE", "CONFIRMED")
+
+
+def verify(job: Job, findings: list[Finding]) -> None:
+    """Give each finding its judgement."""
+    side_by_side(lambda finding: _verify(job, finding), findings, job.project.policy.review.jobs)
+
+
+def _verify(job: Job, finding: Finding) -> None:
+    """A line stands cleared only if every claim about it is."""
+    tried = []
+    for claim in finding.claims[:_CLAIMS_A_LINE]:
+        tried.append(attempt := msgspec.structs.replace(finding, claims=[claim]))
+        attempt.judgement = _Verification(job, attempt).run()
+        if attempt.blocks:
+            break
+    best = max(tried, key=lambda attempt: _RANK.index(attempt.judgement.verdict))
+    finding.judgement, finding.verifier = best.judgement, best.verifier
+    if best.judgement.verdict == "NOT_REPRODUCED" and len(finding.claims) > _CLAIMS_A_LINE:
+        finding.judgement = inconclusive(f"only {_CLAIMS_A_LINE} of the claims about this line were tested")
+    else:
+        finding.claims = [best.claim] if best.judgement.verdict != "NOT_REPRODUCED" else finding.claims
+
+
+def _unasked(why: str) -> Judgement:
+    return Judgement(verdict="INCONCLUSIVE", reason=f"no lane could verify it: {why}", unasked=True)
+
+
+class _Verification:
+    def __init__(self, job: Job, finding: Finding) -> None:
+        self._job, self._finding, self._claim = job, finding, finding.claim
+        private = finding.private or job.sources.is_private(self._claim.file)
+        self._candidates = job.candidates("verify", private, unlike=finding.family)
+        self._local = all(pick.local for pick in self._candidates.picks)
+        self._judge = Judge(job.sources, finding, self._local)
+        self._is_new = False
+
+    def run(self) -> Judgement:
+        if not repair.is_source(self._job.sources.layout, self._claim.file):
+            return inconclusive("only Python source can be traced and repaired, so a person must judge this")
+        if not self._candidates.picks:
+            skipped = "; ".join(f"{skip.lane}: {skip.reason}" for skip in self._candidates.skipped)
+            return _unasked(skipped)
+        # The first answer is kept by the cited file alone: an edit elsewhere reruns the test, but asks no model.
+        key = digest(prompts.VERIFIER, self._claim, self._job.sources.entries[self._claim.file].blob, self._local)
+        earlier: tuple[VerifyAnswer, Judgement] | None = None
+        for attempt in range(1 + _RETRIES):
+            answer = self._answer(key := digest(key, attempt), earlier)
+            if isinstance(answer, str):
+                return earlier[1] if earlier else _unasked(answer)
+            judgement = earlier[1] if earlier and earlier[0] == answer else self._judged(answer)
+            if not judgement.retry:
+                break
+            earlier = answer, judgement
+        if self._is_new and self._finding.reviewer:
+            log.note("finding", lane=self._finding.reviewer, verdict=judgement.verdict)
+        return judgement
+
+    def _answer(self, key: str, earlier: tuple[VerifyAnswer, Judgement] | None) -> VerifyAnswer | str:
+        """A lane's answer, or why there is none."""
+        job, picks = self._job, self._candidates.picks
+        for pick in picks:
+            if answer := job.cache.get(digest(key, pick), VerifyAnswer):
+                self._finding.verifier = pick.lane
+                return answer
+        prompt = self._prompt(picks)
+        if earlier:
+            said = data("your last answer", clip(dump(earlier[0]), 12_000))
+            prompt += (
+                f"\n\n{said}\n{data('what happened', clip(self._judge.feedback(*earlier), 5000))}\n{prompts.RETRY}"
+            )
+        asked = job.ask(picks, "verify", prompts.VERIFIER, prompt, VerifyAnswer)
+        if not (asked.pick and asked.answer):
+            return asked.problem
+        self._finding.verifier, self._is_new = asked.pick.lane, True
+        # An answer that holds a credential would put it on disk.
+        if secrets.mask(text := dump(asked.answer)) == text:
+            job.cache.put(digest(key, asked.pick), asked.answer)
+        return asked.answer
+
+    def _judged(self, answer: VerifyAnswer) -> Judgement:
+        job = self._job
+        key = digest("judgement", job.change.tree, self._claim, answer, self._local, job.project.policy)
+        if judgement := job.cache.get(key, Judgement):
+            return judgement
+        with job.progress.step("testing"):
+            judgement = self._judge.judge(answer)
+        if judgement.verdict != "INCONCLUSIVE":  # that may be this machine's fault, and mended by the next try
+            job.cache.put(key, judgement)
+        return judgement
+
+    def _prompt(self, picks: list[Pick]) -> str:
+        sources, claim = self._job.sources, self._claim
+        budget = min(_CONTEXT_BYTES, self._job.prompt_budget(picks) // 2)
+        lines = sources.lines(claim.file, self._local) or []
+        outline = Outline(lines)
+        shown = range(1, len(lines) + 1) if len(lines) <= 200 else excerpt.surroundings(lines, outline, [claim.line])
+        names = outline.names_at(claim.line)
+        statement = f"{claim.file}:{claim.line} ({claim.severity}): {claim.title}\nTrigger: {claim.trigger}"
+        code = data("cited code", clip("\n".join(excerpt.listing(lines, shown)), budget), path=claim.file)
+        extras = context.within([*self._conventions(names), *self._callers(names)], budget - len(code) // 2)
+        return f"{data('claim', statement)}\n{code}{extras}\n\nYour test will be saved as {self._judge.test_path}."
+
+    def _conventions(self, names: list[str]) -> list[str]:
+        """The start of the nearest test file, and the fixtures that a test in our folder can use."""
+        sources, blocks = self._job.sources, []
+        tests = suite.nearest_tests(sources, [self._claim.file], names) or suite.test_modules(sources)
+        if path := next((path for path in tests if sources.may_show(path, self._local)), None):
+            lines = sources.lines(path, self._local) or []
+            uses = [number for number, line in enumerate(lines, 1) if names and names[-1] in line]
+            shown = {*range(1, 31), *excerpt.surroundings(lines, Outline(lines), uses[:3])}
+            blocks.append(
+                data("a test of the project", clip("\n".join(excerpt.listing(lines, shown)), 6000), path=path)
+            )
+        folder = self._judge.test_path
+        while folder:
+            folder = posixpath.dirname(folder)
+            if lines := sources.lines(path := posixpath.join(folder, "conftest.py"), self._local) or []:
+                marks = [number for number, line in enumerate(lines, 1) if line.startswith("@") and "fixture" in line]
+                rows = excerpt.listing(lines, (mark + step for mark in marks for step in range(4)))
+                blocks += [data("fixtures", clip("\n".join(rows), 3000), path=path)] * bool(rows)
+        return blocks
+
+    def _callers(self, names: list[str]) -> list[str]:
+        sources, home = self._job.sources, self._claim.file
+        name = names[-1] if names else ""
+        places = Mentions(sources, [name, module_name(home)]).users(name, home)
+        callers = [(path, line) for path, line in places if path != home and not sources.layout.is_test_side(path)]
+        return list(context.use_blocks(sources, callers[:3], self._local))
