@@ -75,11 +75,12 @@ def run(args: argparse.Namespace) -> int:
 def _selected(project: Project) -> list[str] | None:
     """The lanes of `ais`, or None where nothing is configured, as in a project that has only the Node tool's files."""
     from aunx.dispatch import selected
-    from aunx.routing.catalog import lane_of
+    from aunx.routing.catalog import find, lane_of
 
     names = selected(project)
     is_set = names or project.policy_file or project.personal.ais is not None or os.environ.get("AUNX_AIS")
-    return [lane_of(name) for name in names] if is_set else None
+    reachable = [name for name in names if not ((ai := find(name)) and ai.kind == "chat")]
+    return [lane_of(name) for name in reachable] if is_set else None
 
 
 def _seconds(text: str) -> float:

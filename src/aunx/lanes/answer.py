@@ -49,25 +49,31 @@ class AnswerReader(Generic[T]):
         """The outermost objects that have one of our keys. Others are code or examples in the prose."""
         decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
         found: list[dict[str, Any]] = []
-        position = 0
+        position = prose_start = 0
         for _ in range(_MOST_OBJECTS):
             if not (opening := _OPENING.search(text, position)):
+                self._check_prose(text[prose_start:])
                 return found
             try:
                 value, position = decoder.raw_decode(text, opening.start())
+            except json.JSONDecodeError as error:
+                if error.msg.startswith("Unterminated") or not text[error.pos :].strip():
+                    raise Nonsense("the answer's JSON is cut off", "cut_short") from error
+                position = max(error.pos, opening.end())
             except (ValueError, RecursionError) as error:
-                position = max(getattr(error, "pos", len(text)), opening.start() + 1)
-                if self._is_ours(re.findall(r'"(\w+)"?', text[opening.start() : position + 1])):
-                    is_cut = text.count("{") > text.count("}")
-                    why = "is cut off" if is_cut else f"is not valid: {error}"
-                    raise Nonsense(f"the answer's JSON {why}", "cut_short" if is_cut else "empty") from error
+                raise Nonsense(f"the answer's JSON is not valid: {error}") from error
             else:
-                if self._is_ours(list(value)):
+                self._check_prose(text[prose_start : opening.start()])
+                prose_start = position
+                if not self._keys or not self._keys.isdisjoint(value):
                     found.append(value)
         raise Nonsense(f"the answer holds more than {_MOST_OBJECTS} JSON objects")
 
-    def _is_ours(self, keys: list[str]) -> bool:
-        return not self._keys or not self._keys.isdisjoint(keys)
+    def _check_prose(self, prose: str) -> None:
+        """A broken answer must not lose to a whole example that the model echoed beside it."""
+        for key in re.findall(r"""[{,]\s*["']?(\w+)["']\s*:""", prose):
+            if not self._keys or key in self._keys:
+                raise Nonsense(f"the answer's JSON is not valid around `{key}`")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def _section(lines: list[tuple[str, bool]]) -> tuple[list[str], str]:
             break
         elif bare and not re.fullmatch(r"<[^<>]*>", bare):
             commands.append(bare.removeprefix("$ ").strip())
-    return commands, lost
+    return commands, "a `<!--` comment is never closed" if in_comment else lost
 
 
 def _with_fences(text: str) -> Iterator[tuple[str, bool]]:

@@ -65,7 +65,7 @@ def _reduced(text: str) -> str:
 
 
 def _claimed(message: str) -> list[str]:
-    markers = re.findall(r"<!--\s{0,8}route:([^|<>]{0,300})(?:\|[^<]{0,2000}?)?-->", message)
+    markers = re.findall(r"<!--\s{0,8}route:([^|<>]{0,300})(?:\||-->)", message)
     if not markers:
         return ["missing"]
     known = {*INLINE, *_AGENTS.split()}

@@ -1,6 +1,8 @@
 """The base of every lane that is a program: an adapter says how to launch it and how to read what it printed."""
 
+import re
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -74,7 +76,7 @@ class Job:
 
 
 class ProgramLane(Lane):
-    retries_silently = False  # it waits out a rate limit, and says so only on stderr
+    retry_sign: bytes | None = None  # a pattern for what it prints each time it retries, if no setting bounds that
     blank_reason = "empty_result"
 
     @cached_property
@@ -110,7 +112,12 @@ class ProgramLane(Lane):
             stdin=utf8(job.stdin),
             limit=OUTPUT_LIMIT,
             stop_at_limit=True,
+            until=_counter(self.retry_sign, self.retries_allowed(job)) if self.retry_sign else None,
         )
+
+    def retries_allowed(self, job: Job) -> int:
+        """Fewer for an isolated call, which has no work to lose."""
+        return 1 if job.request.isolated else 5
 
     def judge(self, finished: Finished, job: Job) -> Reply:
         if finished.error:
@@ -135,10 +142,12 @@ class ProgramLane(Lane):
         if not (finished.timed_out or finished.signal_name):
             return None
         reason = "timeout" if finished.timed_out else "killed"
-        if self.retries_silently:
+        if self.retry_sign and re.search(self.retry_sign, finished.stdout + finished.stderr):
             last_words = "\n".join(_said(finished).splitlines()[-20:])
             if outcome_in(last_words) == "quota":
                 return failure("quota", reason, last_words)
+            if not finished.timed_out:
+                return failure("cut_short", reason, f"stopped while it kept retrying. {last_words}")
         if finished.timed_out:
             return failure("timeout", reason, f"no answer within {job.request.timeout:g} s")
         return failure("cut_short", reason, f"stopped by {finished.signal_name}")
@@ -164,6 +173,17 @@ class ProgramLane(Lane):
 
 def utf8(text: str) -> bytes:
     return text.encode(errors="replace")
+
+
+def _counter(pattern: bytes, allowed: int) -> Callable[[bytes], bool]:
+    seen = 0
+
+    def is_past_limit(chunk: bytes) -> bool:
+        nonlocal seen
+        seen += len(re.findall(pattern, chunk))
+        return seen > allowed
+
+    return is_past_limit
 
 
 def _said(finished: Finished) -> str:

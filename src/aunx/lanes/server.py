@@ -98,6 +98,8 @@ class ServerLane(Lane):
 
     def _send(self, path: str, body: object, deadline: float) -> _Response:
         headers = {"Content-Type": "application/json", "User-Agent": "aunx"}
+        if not (self._key.isascii() and self._key.isprintable()):
+            return _Response(fault=failure("auth", "unavailable", f"{self.settings.key_env} is not one line of ASCII"))
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
         is_loopback = re.match(r"https?://(?:localhost|127\.[\d.]+|\[::1\])(?:[:/]|$)", self.url) is not None

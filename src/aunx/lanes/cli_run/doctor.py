@@ -30,10 +30,13 @@ def doctor(project: Project, rules: Path, selected: list[str] | None, live: bool
         route = f"  {_route(file, lane)}" if lane in enabled else ""
         canary = f"  canary {failures[lane] or 'ok'}" if lane in failures else ""
         say(one_line(f"  {lane.name:<8} {state} {found}{route}{canary}"))
-    if not enabled:
+    undefined = [name for name in selected or () if all(lane.name != name for lane in lanes)]
+    for name in undefined:
+        say(one_line(f"  {name:<8} enabled  not defined on this machine"))
+    if not (enabled or undefined):
         say(f"doctor: no lane is enabled; list some in `ais`, or in {one_line(str(file.path))}", err=True)
         return EXIT_CODES["unavailable"]
-    if problems := sum(bool(lane.missing() or failures.get(lane)) for lane in enabled):
+    if problems := len(undefined) + sum(bool(lane.missing() or failures.get(lane)) for lane in enabled):
         say(("bad", f"doctor: {counted(problems, 'problem')}"))
         return EXIT_CODES["empty"]
     say(("good", f"doctor: all enabled lanes {'answered' if live else 'present; --run asks each for a reply'}"))

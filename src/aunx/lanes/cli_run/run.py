@@ -36,7 +36,11 @@ class Attempt:
             basis = "audit_floor" if order.audit else "prompt_chars"
             self._route |= {"effort_requested": "auto", "effort_basis": basis, "effort_scope": size}
         self._pick = Pick(
-            lane=lane.name, provider=values.get("provider"), model=values.get("model"), effort=values.get("effort")
+            lane=lane.name,
+            provider=values.get("provider"),
+            model=values.get("model"),
+            effort=values.get("effort"),
+            pinned="model" in order.asked,
         )
         self._request = Request(
             "cli-run", order.prompt, timeout=order.timeout, cwd=Path.cwd(), audit=order.audit, safe_mode=order.safe_mode

@@ -33,7 +33,7 @@ class Walk:
     def __init__(self, lanes: LanesFile, selected: list[str] | None, first: Lane, order: Order, path: Path) -> None:
         self._lanes, self._selected, self._first, self._order = lanes, selected, first, order
         self._fallbacks = files.convert(read_object(path), _Fallbacks, path)
-        self._eligible = _eligible(lanes.rules / "classes.json", first.name)
+        self._eligible = _eligible([lanes.rules, Path("ai-orchestrator"), Path(), lanes.project.root], first.name)
         self._attempted = {first.name}
         self._exhausted: set[str] = set()
         self._pool: str | None = None  # named by the entry that led to the current lane
@@ -107,12 +107,13 @@ class Walk:
         return next((why for why, names in self._eligible.items() if lane.name not in names), None)
 
 
-def _eligible(path: Path, first: str) -> dict[str, list[str]]:
+def _eligible(folders: list[Path], first: str) -> dict[str, list[str]]:
     """The lists that a stand-in must be on, by the reason given if it is not.
 
     The work counts as private and as writing, unless the lane that the user chose is itself listed only for less.
     """
-    if not os.path.lexists(path):
+    path = next(filter(os.path.lexists, (folder / "classes.json" for folder in folders)), None)
+    if not path:
         return {}
     lists = files.convert(read_object(path).get("eligibility"), _Eligibility, f"{path}: eligibility")
     data = "public" if first in lists.public and first not in lists.private else "private"

@@ -26,6 +26,8 @@ class Claude(ProgramLane):
             from aunx.lanes.login import prefer_subscription
 
             prefer_subscription(self, job, "ANTHROPIC_API_KEY", self._is_subscribed, job.env.get("ANTHROPIC_BASE_URL"))
+        if job.pick.pinned and job.pick.model:
+            job.env["CLAUDE_CODE_NO_MODEL_FALLBACK"] = "1"
         arguments = ["-p", "--output-format", "json"]
         if request.isolated:
             # `@path` in a diff would upload that file.
@@ -61,6 +63,9 @@ class Claude(ProgramLane):
         if reason := _fault(result):
             refused = result.get("stop_reason") == "refusal"
             return replace(reply, outcome="refused" if refused else "cut_short", reason=reason, detail=_error(result))
+        meant = at(messages[0], "model", str)
+        if meant and reply.model and meant != reply.model:
+            job.notes.append(f"{meant} was not available, so {reply.model} answered")
         if job.request.isolated and reply.text and _was_continued(messages):
             why = "the answer hit the output limit, and only its last part came back"
             return replace(reply, outcome="empty", reason="bad_stop_reason", detail=why)

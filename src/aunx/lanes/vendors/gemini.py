@@ -1,6 +1,7 @@
 """Gemini CLI."""
 
 import os
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -28,7 +29,7 @@ class Gemini(ProgramLane):
     isolates = True
     read_only = True
     takes_effort = False
-    retries_silently = True
+    retry_sign = rb"Attempt \d+ failed with status 429"
 
     def arguments(self, job: Job) -> list[str]:
         request = job.request
@@ -72,6 +73,11 @@ class Gemini(ProgramLane):
         """It has no status command, and may keep a login in the system's keychain."""
         has_login = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), ".gemini/oauth_creds.json").exists()
         return bool(has_login or os.environ.get("GEMINI_API_KEY") or os.environ.get("GOOGLE_API_KEY")) or None
+
+    def models(self) -> list[str] | None:
+        return (
+            re.findall(r"(?m)^([\w.-]+) \(.*\)$", self.probe("--list-models").stdout.decode(errors="replace")) or None
+        )
 
 
 def _why(finished: Finished) -> str:

@@ -20,6 +20,7 @@ class Opencode(ProgramLane):
     isolates = True
     read_only = True
     takes_provider = True
+    retry_sign = rb'"reason":"unknown"'  # after a cut stream it asks again, without end
 
     def arguments(self, job: Job) -> list[str]:
         request, pick = job.request, job.pick

@@ -1,6 +1,7 @@
 """Qwen Code."""
 
 import os
+import re
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,13 +12,20 @@ from aunx.lanes.program import Job, ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
 
+# One `@` after white space makes it put a space before every `@`, which breaks each decorator in a diff.
+_JOINER = "\u2060"
+_CONTINUATIONS = 3  # after these it gives up on an answer that hit the output limit, and calls that success
+
 
 class Qwen(ProgramLane):
     name = "qwen"
     isolates = True
     read_only = True
     takes_effort = False
-    retries_silently = True
+    retry_sign = rb"Retrying in \d+s"
+
+    def retries_allowed(self, job: Job) -> int:
+        return 0 if job.request.isolated else 2  # each is a minute or more
 
     def arguments(self, job: Job) -> list[str]:
         request = job.request
@@ -25,7 +33,7 @@ class Qwen(ProgramLane):
         if request.isolated or request.audit or request.safe_mode:
             arguments.append("--safe-mode")
         if request.isolated:
-            job.stdin = job.inert_prompt
+            job.stdin = re.sub(r"(?<![^\s\ufeff])@", f"{_JOINER}@", job.inert_prompt)
             arguments += ["--approval-mode", "default", "--max-tool-calls", "0", "--chat-recording=false"]
             arguments.append(f"--system-prompt={request.system or 'Answer the request.'}")
         elif request.audit or request.edit:
@@ -44,7 +52,7 @@ class Qwen(ProgramLane):
         denials = at(result, "permission_denials", list)
         text = at(result, "result", str) or ""
         reply = Reply(
-            text=text,
+            text=text.replace(f"{_JOINER}@", "@").replace("\\u2060@", "@") if job.request.isolated else text,
             model=busiest(models, "tokens.candidates"),
             input_tokens=total([result], "usage.input_tokens"),
             output_tokens=total([result], "usage.output_tokens"),
@@ -53,6 +61,8 @@ class Qwen(ProgramLane):
         if fault := _fault(result, models):
             detail = error_in(result) or (text if text.startswith("[API Error:") else "")
             return replace(reply, outcome=fault[0], reason=fault[1], detail=detail)
+        if result.get("num_turns") == 1 and finished.stderr.count(b"preserving delivered text") >= _CONTINUATIONS:
+            return replace(reply, outcome="cut_short", reason="bad_stop_reason", detail="it hit the output limit")
         return reply
 
     def has_auth(self, pick: Pick) -> bool | None:
