@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shutil
 import string
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import sysconfig
 import textwrap
 import venv
 from pathlib import Path
+
+import pytest
 
 from aunx.project import Project
 
@@ -169,3 +172,12 @@ def step(answer="", *, when=None, sleep=0, write=None, exit=0, stderr=""):
 def fake_key(prefix, length):
     """A made-up credential, built at run time so that this repository passes its own scan."""
     return prefix + "".join(random.Random(length).choices(string.ascii_letters + string.digits, k=length))
+
+
+def _has_sandbox():
+    probe = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"]
+    return bool(shutil.which("bwrap")) and subprocess.run(probe, capture_output=True).returncode == 0
+
+
+# In CI these must run, so there a missing sandbox fails them.
+needs_sandbox = pytest.mark.skipif(not (os.environ.get("CI") or _has_sandbox()), reason="needs a working bubblewrap")

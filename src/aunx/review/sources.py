@@ -83,12 +83,9 @@ class Sources:
         taken = {line.strip() for file in self.change.files if covers(file.old_path) for _, line in file.removed()}
         moved = {line for line in taken if len(line) >= 20 and not line.startswith(("import ", "from "))}
         for file in self.change.files:
-            if (
-                covers(file.old_path)
-                or file.old_blob in blobs
-                or any(map(covers, _link_targets(file)))
-                or (moved and any(line.strip() in moved for _, line in file.added()))
-            ):
+            was_private = covers(file.old_path) or file.old_blob in blobs
+            took_lines = moved and any(line.strip() in moved for _, line in file.added())
+            if was_private or took_lines or any(map(covers, _link_targets(file))):
                 derived.add(file.path)
         for record in ledger.load(self.project, self.change.tree):
             if record.test and record.file and covers(record.file):

@@ -1,0 +1,1 @@
+from tests.review.shop import shop  # noqa: F401
