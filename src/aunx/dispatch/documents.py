@@ -5,19 +5,23 @@ import re
 from pathlib import Path
 
 from aunx import files
+from aunx.config.routing import RoutingPolicy
 from aunx.errors import AunxError
 from aunx.project import Project
 from aunx.routing.domains import Domain, parse_csv
 
-_CSV_FOLDERS = (".", ".claude/skills/scale-routing/data", ".claude/skills/meow:scale-routing/data")
+_CSV_FOLDERS = ("", ".claude/skills/scale-routing/data/", ".claude/skills/meow:scale-routing/data/")
 _RULES_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "QWEN.md", ".claude/CLAUDE.md")
 
 
+def domain_places(policy: RoutingPolicy) -> list[str]:
+    """Where the user's domains may be, from the project's root. The first that exists is read."""
+    return [policy.domains] if policy.domains else [f"{folder}domain-complexity.csv" for folder in _CSV_FOLDERS]
+
+
 def domain_rows(project: Project) -> list[Domain]:
-    usual = (project.root / folder / "domain-complexity.csv" for folder in _CSV_FOLDERS)
-    path = (
-        project.root / project.policy.domains if project.policy.domains else next(filter(os.path.lexists, usual), None)
-    )
+    places = (project.root / place for place in domain_places(project.policy))
+    path = next((place for place in places if project.policy.domains or os.path.lexists(place)), None)
     return parse_csv(files.read_text(path), str(path)) if path else []
 
 

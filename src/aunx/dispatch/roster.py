@@ -114,6 +114,14 @@ def candidates(
     return found
 
 
+def why_not_runnable(project: Project, name: str) -> str:
+    """Whether or not `ais` selects the lane."""
+    ai = _facts(project, name)
+    if not ai.runner or ai.lane != name:
+        return "unknown lane"
+    return _offer(project, ai, "build", isolated=False).problem
+
+
 def _unique(ais: list[AI]) -> list[AI]:
     return list({ai.lane: ai for ai in ais}.values())
 

@@ -79,7 +79,7 @@ def route_task(
     assessed, work = assess_task(text, rows, role=role, agent=agent, spec=spec, size=size or {})
     route = _adjusted(project, assessed, work, floors, task)
     _set_mode(project, route, mode)
-    if route.agent is None and route.role not in ("private", "fan-out", "long-context"):
+    if route.role is None or route.needs_plane:
         return route
     route.private = private or route.private or bool(selected(project) and _names_private(project, work.paths))
     rules = [("personal", project.personal.implement_rules), ("project", project.policy.implement_rules)]

@@ -47,7 +47,7 @@ def adjust(assessed: Route, work: Work, rules: Rules) -> Route:
         _lift(route, floor)
     _settle(route, rules.thresholds)
     if stopped:
-        route.agent = None
+        route.agent, route.needs_plane = None, True
         route.reasons.append(f"nobody gets it until it names a plane: {listed(list(rules.planes), 12)}")
     else:
         _choose_agent(route, work, laws)

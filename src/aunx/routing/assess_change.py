@@ -45,7 +45,7 @@ def assess_change(
         paths=[path.removeprefix(prefix) for path in paths if path.startswith(prefix)],
     )
     # A file's own claim to be generated keeps it out of the score, but not out of the stakes.
-    matches = high_stakes([file for file in live if kind_of(file.path) != "lock"])
+    matches = high_stakes(live)
     matches += domains.matching(rows, work.text)
     stakes: Stakes = "high" if domains.highest(matches) == "high" else "normal" if live else "low"
     names = [match.domain for match in matches] + [_ALWAYS_REVIEWED.get(kind, "") for kind in kinds.values()]

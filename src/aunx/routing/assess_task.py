@@ -1,6 +1,5 @@
 """Role, domains, stakes and score of a request in words."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from aunx.config.routing import Stakes
@@ -9,24 +8,24 @@ from aunx.routing import domains, score
 from aunx.routing.agents import AGENTS, SPECIALISTS, Agent, agent_for
 from aunx.routing.domains import Domain, Match
 from aunx.routing.intent import intent_of
-from aunx.routing.request import Request, named_paths, slices_of
+from aunx.routing.request import Request
 from aunx.routing.route import COMPLEXITIES, TIERS, Complexity, Route, Work
+from aunx.routing.slices import named_paths, slices_of
 from aunx.routing.stack import ROLES
-from aunx.routing.subject import domains_of, is_about_prose
+from aunx.routing.subject import domains_of, prose_clauses
 
-_REFACTOR = (
-    "refactor|restructure|reorganize|reorganise|rewrite|rearchitect|overhaul|extract|split|decouple|port|migrate"
-)
+_REFACTOR = "refactor/restructure/reorganize/reorganise/rearchitect/overhaul/extract/split/decouple/migrate"
 _WIDE = (
-    "multi module|cross cutting|across * module|across * service|across * package|across * codebase|across * repo"
-    "|whole codebase|entire codebase|whole app|entire app|whole repo|entire repo|full audit|multi phase|several phase"
-    "|architecture|rearchitect"
+    "multi/multiple/several module/package/service/phase|cross cutting|across ~ modules/services/packages/codebase/repo"
+    "|whole/entire codebase/app/application/repo/system/backend/frontend|full *? audit|rearchitect/overhaul"
 )
-_SMALL = "typo|version bump|bump * version|one liner|one line|config change|change * config|update * config"
+_SMALL = "typo|version bump|bump ~ version|one liner|config change|^ change/update/set/tweak ~ config/env/yaml/setting"
 _STAYS_LOCAL = (
-    "not leave * machine|never leave * machine|not leave * laptop|stay on * machine|keep * on * machine|keep it local"
-    "|keep this local|local model|locally only|not send * cloud|this is confidential|these are confidential"
+    "not/never ~ leave ~ machine/laptop/computer/premises/device|stay/keep ~ on this/my machine/laptop/computer"
+    "|keep it/this/everything local/private|use/using/with/on a/the local model/llm|local model/llm only"
+    "|not/never send/upload/share ~ cloud/remote/external|this/it/these/they is/are confidential|^ confidential/private $"
 )
+_UNITS = "file/module/service/package"
 
 
 def assess_task(
@@ -47,8 +46,11 @@ def assess_task(
     profile = (
         AGENTS.get(agent or "") or SPECIALISTS.get(agent or "") or Agent("", ROLES[role or "build"].tier, "medium")
     )
-    prose = role is not None and spec is None and is_about_prose(request, role)
-    matches = [*([Match("docs", "low", prose, one_shot=True)] if prose else domains_of(request))]
+    subject = Request(whole, parts=True)
+    clauses, prose = prose_clauses(subject, role) if spec is None else (set(), None)
+    matches = domains_of(subject, clauses)
+    if prose:
+        matches.append(Match("docs", "low", f'"{prose}"', one_shot=True))
     theirs = domains.matching(rows, whole)
     matches = [*theirs, *matches]
     stakes: Stakes = "high" if domains.highest(matches) == "high" else "low" if prose else "normal"
@@ -91,11 +93,11 @@ def _who(request: Request, role: str | None, agent: str | None) -> tuple[str | N
 
 def _complexity(request: Request, agent: Agent, matches: list[Match], theirs: list[Match], files: int) -> Complexity:
     usual = COMPLEXITIES[TIERS.index(agent.tier)]
-    if agent.rises and (request.find(_WIDE) or max(files, _count(request, "file|module|service|package")) >= 5):
+    if agent.rises and (request.find(_WIDE) or max(files, _count(request, _UNITS)) >= 5):
         return "complex"
     if domains.highest(theirs) == "medium":
         return max(usual, "standard", key=COMPLEXITIES.index)
-    is_small = domains.highest(matches) == "low" or request.find(_SMALL)
+    is_small = request.find(_SMALL) or any(match.level == "low" and match.domain != "config" for match in matches)
     return "trivial" if is_small and agent.role == "build" else usual
 
 
@@ -105,24 +107,24 @@ def _is_one_shot(matches: list[Match], theirs: list[Match], stakes: Stakes) -> b
 
 
 def _count(request: Request, nouns: str) -> int:
-    counts = re.findall(rf"\b(\d{{1,9}}) (?:\w+ )?(?:{nouns})s?\b", request.lower) if request.has_digits else []
-    return max(map(int, counts), default=0)
+    numbers = (request.words[span.start].text for span in request.spans(f"NUMBER *? {nouns}"))
+    return max((int(number[:9]) for number in numbers if number.isdecimal()), default=0)
 
 
 def _size(request: Request, work: Work) -> score.Size:
-    files = max(len(work.paths), _count(request, "file|module|service|package"), 10 if request.find(_WIDE) else 1)
+    files = max(len(work.paths), _count(request, _UNITS), 10 if request.find(_WIDE) else 1)
     return score.Size(files, _count(request, "line"))
 
 
 def _operation(request: Request, role: str | None) -> str:
     if role == "plan":
-        return "analyze" if request.find("design|plan|architecture|strategy|approach|tradeoff") else "debug"
+        return "analyze" if request.find("@scheme/should") else "debug"
     if role not in ("build", "bulk"):
         return "test" if role == "verify" else "analyze" if role else "modify"
     if request.find(_REFACTOR):
         return "refactor"
     return (
-        "test" if request.find("test") else "create" if request.find("create|add|write|implement|build") else "modify"
+        "test" if request.find("test") else "create" if request.find("^ create/add/write/implement/build") else "modify"
     )
 
 

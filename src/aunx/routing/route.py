@@ -75,6 +75,7 @@ class Route(msgspec.Struct, kw_only=True):
     mode: str = "default"
     researchers: int = 0
     planes: list[str] = []
+    needs_plane: bool = False  # planes are configured and the task names none, so nobody gets it
     file: str | None = None  # of the one plane named
     laws: list[str] = []
     slices: list[list[str]] = []  # the files of each part that can be built side by side

@@ -1,0 +1,68 @@
+"""The files that the Node tool's installer, or ours, leaves in the rules folder: MANIFEST.json and classes.json."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from aunx import files
+from aunx.dispatch.roster import why_not_runnable
+from aunx.errors import AunxError
+from aunx.project import Project
+from aunx.routing.stack import ROLES, VIAS, Assignment
+
+if TYPE_CHECKING:
+    from aunx.routing.classes import Resolved
+
+
+def manifest_roles(project: Project, folder: Path | None) -> dict[str, Assignment] | None:
+    """The roles of the first usable manifest. A faulty one is passed over."""
+    for path in filter(os.path.lexists, _places(project, folder, "MANIFEST.json")):
+        try:
+            roles = files.convert(_table(_read_json(path)).get("roles"), dict[str, Assignment], path)
+        except AunxError:
+            continue
+        if roles and roles.keys() <= ROLES.keys() and all(r.via in VIAS and r.ai != "" for r in roles.values()):
+            return roles
+    return None
+
+
+def route_class(project: Project, name: str, *, folder: Path | None, data: str, write: bool) -> "Resolved":
+    from aunx.routing.classes import Classes, resolve
+
+    path = next(filter(os.path.lexists, _places(project, folder, "classes.json")), None)
+    if path is None:
+        raise AunxError("classes.json not found in --dir, ./ai-orchestrator or this folder")
+    table = files.convert(_read_json(path), Classes, path)
+    if name not in table.classes:
+        raise AunxError(f"{path}: no class {name}; it has {', '.join(table.classes) or 'none'}")
+    return resolve(
+        table,
+        name,
+        data=data,
+        access="write" if write else "read",
+        problem=lambda lane: why_not_runnable(project, lane),
+        models=_pinned_models(path.with_name("MANIFEST.json")),
+    )
+
+
+def _places(project: Project, folder: Path | None, name: str) -> list[Path]:
+    usual = (base / inner for base in (Path.cwd(), project.root) for inner in ("ai-orchestrator", "."))
+    return [place / name for place in dict.fromkeys([*filter(None, [folder]), *usual])]
+
+
+def _read_json(path: Path) -> Any:
+    if path.is_symlink():
+        raise AunxError(f"{path}: a symbolic link, not a regular file")
+    return files.parse_json(files.read_text(path), path)
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _pinned_models(manifest: Path) -> dict[str, str]:
+    try:
+        tiers = _table(_table(_table(_read_json(manifest)).get("models")).get("tiers"))
+    except AunxError:
+        return {}
+    return {tier: value for tier, entry in tiers.items() if isinstance(value := _table(entry).get("value"), str)}
