@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from fnmatch import fnmatchcase
+from collections.abc import Iterable
+from fnmatch import translate
 from functools import cached_property
 
 from aunx.project import Project
@@ -25,12 +26,15 @@ class Layout:
     def __init__(self, project: Project, tree: str) -> None:
         self._project = project
         self._entries = project.repo.entries(tree)
+        patterns = [*_USUAL_PATTERNS, *self._setting("python_files")]
+        # `*.py` is how a project says "all in my test folders"; it does not make the source a test.
+        self._names = _any_of(pattern for pattern in patterns if pattern.strip("*") not in ".py")
+        everything = ["tests/*"] * ("*.py" in patterns)
+        self._paths = _any_of(f"*/{pattern}" for pattern in (*patterns, *everything) if "/" in pattern)
 
     def is_test_module(self, path: str) -> bool:
-        name = posixpath.basename(path)
-        return name.endswith(".py") and any(
-            fnmatchcase(f"/{path}", f"*/{pattern}") if "/" in pattern else fnmatchcase(name, pattern)
-            for pattern in self.patterns
+        return path.endswith(".py") and bool(
+            self._names.match(path.rpartition("/")[2]) or self._paths.match(f"/{path}")
         )
 
     def is_test_side(self, path: str) -> bool:
@@ -40,9 +44,10 @@ class Layout:
             return True
         return bool(_ALWAYS.intersection(folders)) or path.startswith(self._test_folders)
 
-    def sources(self) -> list[str]:
-        """The Python files that are not test-side."""
-        return [path for path in self._entries if path.endswith(".py") and not self.is_test_side(path)]
+    def is_source(self, path: str) -> bool:
+        """Whether a file may be the project's own code: a module, an extension or a script."""
+        is_code = path.endswith((".py", ".so")) or "." not in path.rpartition("/")[2]
+        return is_code and not self.is_test_side(path)
 
     def home_of(self, path: str) -> str:
         """The folder that a test is run from: the nearest Python project above it. Empty, or ending in a slash."""
@@ -50,11 +55,6 @@ class Layout:
             if any(f"{path}/{name}" in self._entries for name in _PROJECT_FILES) and not self.is_test_side(f"{path}/_"):
                 return f"{path}/"
         return self._project.prefix
-
-    @cached_property
-    def patterns(self) -> list[str]:
-        # `*.py` is how a project says "all in my test folders"; it does not make the source a test.
-        return [*_USUAL_PATTERNS, *(word for word in self._setting("python_files") if word.strip("*") not in ".py")]
 
     @cached_property
     def _test_folders(self) -> tuple[str, ...]:
@@ -90,3 +90,7 @@ class Layout:
         paths = (self._project.prefix + name for name in CONFIG_FILES)
         blobs = self._project.repo.blobs(self._entries[path].blob for path in paths if path in self._entries)
         return "\n".join(blob.decode(errors="replace") for blob in blobs.values()).replace("\r", "")
+
+
+def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, patterns)) or "(?!)")

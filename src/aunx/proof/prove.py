@@ -141,6 +141,8 @@ class Prover:
             judged.reason = f"{'skipped ' * (before.outcome == 'skipped')}without the change: {before.message}"
         elif doubt := after.doubt or self._doubt(before) or self._compiled:
             judged.reason = doubt
+        elif before.is_merely_slow(after):
+            judged.reason = f"without the change: {before.message}, which may only be slow; raise `test_timeout`"
         elif before.outcome == "passed":
             judged.verdict, judged.reason = "NOT_REPRODUCED", "it passes with and without the change"
         elif self.before == self.tree:

@@ -77,6 +77,8 @@ def _judge(each: Replay, test: str, fixed: TrialResult, broken: TrialResult) -> 
         each.evidence = (
             f"{test} does not pass ({wrong.outcome}): {wrong.doubt or wrong.message}\n{wrong.report}".strip()
         )
+    elif any(result.is_merely_slow(passing) for result in then for passing in now):
+        each.evidence = f"{test} is too slow with the fix to tell a hang from it"
     elif fails_as(then, record.failure):
         each.ok, each.evidence = True, f"{test} passes, and fails with the bug back: {record.failure or 'a failure'}"
     elif not then:

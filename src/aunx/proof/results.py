@@ -51,6 +51,10 @@ class TestResult(msgspec.Struct, kw_only=True):
     def passes(self) -> bool:
         return self.outcome == "passed" and self.doubt is None
 
+    def is_merely_slow(self, passing: "TestResult") -> bool:
+        """Whether this is a timeout that came too soon after the time of a passing run to be called a hang."""
+        return self.exception == HANG and self.seconds < 3 * passing.seconds
+
 
 class TrialResult(msgspec.Struct, kw_only=True):
     tests: dict[str, TestResult] = {}
@@ -93,7 +97,6 @@ class Reading(msgspec.Struct, kw_only=True):
 
     targets: Sequence[str]
     trace: Sequence[str]
-    timeout: float
     untrusted: bool
     discover: bool
     root: str  # the snapshot's path, which reports leave out
@@ -174,7 +177,7 @@ class Reading(msgspec.Struct, kw_only=True):
     def _cut_short(self, raw: dict[str, Any]) -> TestResult:
         code = raw.get("code", 0)
         if raw.get("hung"):
-            kind, message = HANG, f"still running after {self.timeout:g} s"
+            kind, message = HANG, f"still running after {raw['seconds']:.0f} s"
         elif -code in _CRASHES:
             kind, message = CRASH, f"the interpreter crashed ({signal.Signals(-code).name})"
         else:

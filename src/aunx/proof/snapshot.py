@@ -29,6 +29,7 @@ Hide = Callable[[str], bool]
 class Snapshot(msgspec.Struct, kw_only=True):
     root: Path  # stands for the repository's root
     project_root: Path
+    files: list[str]
     python: Path  # in the shadow venv
     env: dict[str, str]  # for commands run here
     temp: Path
@@ -64,7 +65,7 @@ def export(
         root, temp, venv = scratch / "tree" / (project.repo.root.name or "root"), scratch / "tmp", scratch / "venv"
         (root / project.prefix).mkdir(parents=True)
         temp.mkdir()
-        _check_out(project.repo, tree, root, scratch / "index", is_hidden, untrusted)
+        files = _check_out(project.repo, tree, root, scratch / "index", is_hidden, untrusted)
         for path, content in (overlay or {}).items():
             _lay_over(root, path, content)
         first, own_names = _own_code(root, project.prefix if home is None else home, interpreter, checkouts)
@@ -85,6 +86,7 @@ def export(
         yield Snapshot(
             root=root,
             project_root=root / project.prefix,
+            files=[*files, *(overlay or ())],
             python=shadow_python,
             env=_environment(project.repo.root, root, venv, temp, untrusted),
             temp=temp,
@@ -94,7 +96,7 @@ def export(
         )
 
 
-def _check_out(repo: Repo, tree: str, target: Path, index: Path, is_hidden: Hide, untrusted: bool) -> None:
+def _check_out(repo: Repo, tree: str, target: Path, index: Path, is_hidden: Hide, untrusted: bool) -> list[str]:
     """Not `git archive`, which drops and rewrites files, nor `git worktree`, which writes to the repository."""
     entries = repo.entries(tree)
     shown = [path for path in entries if not is_hidden(path)]
@@ -103,13 +105,15 @@ def _check_out(repo: Repo, tree: str, target: Path, index: Path, is_hidden: Hide
     names = os.fsencode("".join(f"{path}\0" for path in shown))
     writer.run(*WHOLE, "checkout-index", "-f", f"--prefix={target}/", "-z", "--stdin", stdin=names)
     index.unlink()
+    files = list(shown)
     for path in shown:
         if entries[path].mode == SYMLINK and (target / path).is_symlink():
             _repoint(target / path, repo.root, target)
         elif entries[path].mode == SUBMODULE and (inner := open_submodule(repo, path)):
             if not inner.resolve(commit := entries[path].blob, "tree"):
                 raise AunxError(f"the submodule {path} lacks the commit {commit[:12]}; run `git fetch` in it")
-            _check_out(inner, commit, target / path, index, _within(path, is_hidden), untrusted)
+            nested = _check_out(inner, commit, target / path, index, _within(path, is_hidden), untrusted)
+            files += [f"{path}/{name}" for name in nested]
     for path in build_products(repo, code_only=untrusted):
         if not is_hidden(path) and not os.path.lexists(copy := target / path) and _stays_in(target, copy):
             with contextlib.suppress(FileNotFoundError, FileExistsError, NotADirectoryError):
@@ -117,6 +121,8 @@ def _check_out(repo: Repo, tree: str, target: Path, index: Path, is_hidden: Hide
                 shutil.copy(repo.root / path, copy, follow_symlinks=False)
                 if copy.is_symlink():
                     _repoint(copy, repo.root, target)
+                files.append(path)
+    return files
 
 
 def _within(folder: str, is_hidden: Hide) -> Hide:

@@ -84,7 +84,7 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
             return TrialResult(absent=dict.fromkeys(targets, "no such file"))
         longest = project.policy.test_timeout
         timeout = trial.timeout or (min(longest, HANG_SECONDS) if trial.sandbox else longest)
-        added = [path for path in trial.overlay if path.endswith(".py") and not layout.is_test_side(path)]
+        sources = {*filter(layout.is_source, snapshot.files), *trial.trace} - {project.prefix + path for path in paths}
         job = {
             "arguments": [f"--rootdir={snapshot.project_root}", *map(str, files)],
             "rootdir": str(snapshot.project_root),
@@ -92,7 +92,7 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
             "discover": trial.discover,
             # To name a test is to ask for it, even if `-m "not slow"` is in the project's options.
             "keep_filters": trial.discover or not all("::" in target for target in targets),
-            "sources": sorted({*layout.sources(), *added, *trial.trace} - {project.prefix + path for path in paths}),
+            "sources": list(sources),
             "own_names": snapshot.own_names,
             "repeat": trial.repeat,
             "timeout": timeout,
@@ -101,7 +101,6 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
         reading = Reading(
             targets=targets,
             trace=trial.trace,
-            timeout=timeout,
             untrusted=trial.sandbox,
             discover=trial.discover,
             root=str(snapshot.root),

@@ -39,8 +39,8 @@ def build_products(repo: Repo, *, code_only: bool) -> list[str]:
     """The ignored files that tests may need, within limits of size. `code_only` leaves out data of every kind."""
     listed = repo.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     found: dict[str, None] = {}
-    for entry in listed:
-        if not any(_is_skipped(part) for part in entry.split("/")):
+    for entry in (entry for entry in listed if "__pycache__" not in entry):
+        if not any(_is_skipped(repo.root, path) for path in (Path(entry), *Path(entry).parents[:-1])):
             inside = _walk(repo.root, entry) if entry.endswith("/") else [entry]
             found.update((path, None) for _, path in zip(range(MAX_FILES), inside, strict=False))
     room = {True: _MAX_CODE, False: 0 if code_only else _MAX_DATA}
@@ -57,18 +57,20 @@ def build_products(repo: Repo, *, code_only: bool) -> list[str]:
     return kept
 
 
-def _is_skipped(name: str) -> bool:
-    return name.startswith(".") or name in _NOT_PRODUCTS
+def _is_skipped(root: Path, path: Path) -> bool:
+    if path.name.startswith(".") or path.name in _NOT_PRODUCTS:
+        return True
+    is_output = path.parent.name in _OUTPUT_FOLDERS and not _in_package(root, str(path))
+    # setuptools keeps the links of a strict editable install among its other output.
+    return is_output and not path.name.startswith("__editable__")
 
 
 def _walk(root: Path, folder: str) -> Iterator[str]:
     path = root / folder
     if is_venv(path) or (path / ".git").exists() or not os.access(path, os.R_OK | os.X_OK):
         return
-    is_output = path.name in _OUTPUT_FOLDERS and not _in_package(root, folder.rstrip("/"))
     for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
-        # setuptools keeps the links of a strict editable install among its other output.
-        if not _is_skipped(entry.name) and (not is_output or entry.name.startswith("__editable__")):
+        if not _is_skipped(root, Path(folder, entry.name)):
             if entry.is_dir(follow_symlinks=False):
                 yield from _walk(root, f"{folder}{entry.name}/")
             else:

@@ -103,8 +103,7 @@ class Session:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         items = session.items
         self._send("collected", ids=[item.nodeid for item in items], stray=self._places.stray_import())
-        if threading.active_count() == 1 and not all(self._screen(items) for _ in range(self._job["screens"])):
-            self._send("unsteady")
+        is_steady = self._prepare_screens(items)
         faulthandler.enable(self._dump)
         faulthandler.register(signal.SIGXCPU, self._dump)
         for index in range(self._job["start"], len(items)):
@@ -112,8 +111,23 @@ class Session:
             result = self._run(items, index)
             result["read_at_import"] = self._watch.read_at_import.get(str(items[index].path))
             self._send("result", result=result)
-        self._send("ran", stray=self._places.stray_import(), loaded_source=self._places.loaded_source())
+        loaded = self._watch.executed_source or self._places.loaded_source()
+        self._send("ran", stray=self._places.stray_import(), loaded_source=loaded, unsteady=not is_steady())
         return True
+
+    def _prepare_screens(self, items: list[pytest.Item]) -> Callable[[], bool]:
+        """Keep a fork of this moment. It repeats the tests after the real run, so that it cannot disturb that."""
+        if not self._job["screens"] or threading.active_count() > 1:
+            return lambda: True
+        reader, writer = os.pipe()
+        if not (keeper := os.fork()):
+            code = 1
+            try:
+                os.close(writer)
+                code = not (os.read(reader, 1) and all(self._screen(items) for _ in range(self._job["screens"])))
+            finally:
+                os._exit(code)
+        return lambda: os.write(writer, b".") == 1 and os.waitpid(keeper, 0)[1] == 0
 
     def _screen(self, items: list[pytest.Item]) -> bool:
         """Whether the tests end as they did before. A fork repeats them for far less than a new session costs."""

@@ -84,8 +84,7 @@ class Round:
                 os.close(reader)
                 self._be_session(writer, output.fileno(), dump.fileno())
             os.close(writer)
-            self._running: dict[str, Any] | None = None
-            self._since = time.monotonic()
+            self._begin(None)
             for event in self._events(reader, child):
                 getattr(self, f"_on_{event.pop('event')}")(**event)
             os.close(reader)
@@ -143,13 +142,18 @@ class Round:
                 return
             if os.getppid() != self._parent:  # aunx was killed
                 os.killpg(0, signal.SIGKILL)
-            if time.monotonic() - self._since > self._job["patience" if self._running is None else "timeout"]:
+            if time.monotonic() > self._deadline:
                 os.kill(child, signal.SIGXCPU)  # makes it dump its stack
                 time.sleep(0.1)
                 os.kill(child, signal.SIGKILL)
                 os.waitpid(child, 0)
                 self._ending = {"hung": True}
                 return
+
+    def _begin(self, test: dict[str, Any] | None) -> None:
+        """Start the clock. Imports and fixtures get more time than a test's own call."""
+        self._running, self._since = test, time.monotonic()
+        self._deadline: float = self._since + self._job["patience"]
 
     def _on_uncollected(self, **facts: Any) -> None:
         self.facts["uncollected"].append(facts)
@@ -160,23 +164,21 @@ class Round:
     def _on_collected(self, ids: list[str], stray: str | None) -> None:
         self.facts.update(ids=ids, stray=self.facts.get("stray") or stray)
 
-    def _on_unsteady(self) -> None:
-        self.facts["unsteady"] = True
-
     def _on_start(self, index: int) -> None:
-        self._running = {"id": self.facts["ids"][index]}
-        self._since = time.monotonic()
+        self._begin({"id": self.facts["ids"][index]})
 
     def _on_note(self, name: str, value: Any) -> None:
         if self._running is not None:
             self._running[name] = value
+            if name == "called":
+                self._deadline = time.monotonic() + self._job["timeout"]
 
     def _on_result(self, result: dict[str, Any]) -> None:
         self.tests.append({**(self._running or {}), **result, "seconds": time.monotonic() - self._since})
-        self._running, self._since = None, time.monotonic()
+        self._begin(None)
 
-    def _on_ran(self, stray: str | None, loaded_source: bool) -> None:
-        self.facts.update(stray=self.facts["stray"] or stray, loaded_source=loaded_source)
+    def _on_ran(self, stray: str | None, **facts: bool) -> None:
+        self.facts.update(stray=self.facts["stray"] or stray, **facts)
 
 
 def _tail(file: IO[bytes]) -> str:

@@ -37,7 +37,8 @@ class Places:
     def is_source(self, file: str) -> bool:
         if file in self._sources:
             return True
-        return self.holds(file) and ("/../" in file or "__editable__" in file) and self.is_source_link(file)
+        is_indirect = "/../" in file or "__editable__" in file or not file.startswith(("/", "<"))
+        return is_indirect and self.is_source_link(file)
 
     def is_source_link(self, file: str) -> bool:
         return os.path.realpath(file) in self._sources
@@ -82,7 +83,9 @@ class Watch:
         self._noted: set[str] | None = None  # None between tests
         self._scratch = os.path.dirname(os.path.dirname(places.root))
         self.read_at_import: dict[str, str] = {}  # a test module, and the source that it read
+        self.executed_source = False
         self._handlers: dict[str, Callable[..., None]] = {
+            "exec": self._on_exec,
             "open": self._on_open,
             "object.__getattr__": self._on_attribute,
             "subprocess.Popen": lambda _, words, *rest: self._on_command(words),
@@ -128,6 +131,9 @@ class Watch:
                 self._handlers[event](*arguments)
             except Exception:  # odd arguments, or a patched `os`: never a reason for the test to fail
                 pass
+
+    def _on_exec(self, code: Any) -> None:
+        self.executed_source |= self._places.is_source(code.co_filename)
 
     def _on_open(self, path: Any, mode: Any, flags: int) -> None:
         if flags & _WRITING:

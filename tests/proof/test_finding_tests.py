@@ -1,0 +1,95 @@
+"""Which files are tests, and which tests a change touches."""
+
+import pytest
+
+from aunx import change
+from aunx.proof.edited import edited_definitions
+from aunx.proof.layout import Layout
+from aunx.proof.results import pair_ids
+from tests.proof.conftest import TEST_FILE, prove
+from tests.support import dedent
+
+MODULE = dedent('''
+    CASES = [1]
+
+    def helper():
+        return 1
+
+    @fixture
+    def value():
+        return helper()
+
+    @parametrize("n", CASES)
+    def test_table(n):
+        assert n
+
+    def test_fixture(value):
+        assert value
+
+    def test_text():
+        run("""
+
+    def test_inner():
+        assert 5
+
+    def test_other(): pass
+    """)
+
+    class TestGroup:
+        def test_one(self):
+            assert 1 + 1
+
+        @slow
+        def test_two(self):
+            assert 2
+''')
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found"),
+    [
+        ("assert 1 + 1", "assert 1 + 2", ["TestGroup::test_one"]),
+        ("assert 1 + 1", "'Why.'\n        assert (1+1)  # so", []),
+        ("    @slow\n", "", ["TestGroup::test_two"]),
+        ("class TestGroup:", "@slow\nclass TestGroup:", ["TestGroup"]),
+        ("assert 2\n", "assert 2\n\nasync def test_new(): pass\n", ["test_new"]),
+        ("def test_fixture(value):\n    assert value\n", "", []),
+        ("CASES = [1]", "CASES = [1, 2]", ["test_table"]),
+        ("return 1", "return 2", ["helper", "value", "test_fixture"]),
+        ("assert 5", "assert 6", ["test_text"]),
+    ],
+)
+def test_edited_definitions(checkout, old, new, found):
+    trees = [checkout.commit({TEST_FILE: text}) for text in (MODULE, MODULE.replace(old, new))]
+    assert edited_definitions(change.between(checkout.project.repo, *trees).files[0]) == found
+
+
+def test_pytest_decides_what_is_a_test(fixed):
+    module = """
+        import pager
+        def helper(): pass
+        class Shared:
+            def check_pages(self): assert pager.pages({}, 2) == 3
+            def check_untouched(self): assert False
+        class TestOne(Shared): pass
+    """
+    fixed.commit({"pytest.ini": "[pytest]\npython_files = *_spec.py\npython_functions = check_\n", TEST_FILE: ""})
+    fixed.commit({"pager_spec.py": module.format(6)})
+    fixed.write({"pager_spec.py": module.format(5).replace("helper(): pass", "helper(): return")})
+    assert [test["id"] for test in prove(fixed, exits=0)[1].values()] == ["pager_spec.py::TestOne::check_pages"]
+
+
+def test_test_side_and_source(checkout):
+    tests = "conftest.py tests/data/a.json pkg/test_a.py testing/test_b.py testing/util.py qa/test_c.py qa/util.py"
+    source = "pkg/__init__.py pkg/a.py pkg/test/client.py pkg/testing.py pkg/unit/metre.py latest/a.py src/unit/a.py"
+    files = dict.fromkeys([*tests.split(), *source.split(), "pkg/unit/test_metre.py", "src/unit/test_a.py"], "")
+    tree = checkout.commit(files | {"pyproject.toml": 'testpaths = [\n  "qa",  # slow\n  "pkg",\n]\n'})
+    layout = Layout(checkout.project, tree)
+    assert [
+        path for path in files if path in (tests + " " + source).split() and layout.is_test_side(path)
+    ] == tests.split()
+
+
+def test_ids_pair_up_across_a_clock_but_not_across_values():
+    pairs = pair_ids(["t[1]", "t[at 10:01]", "t[new]", "u[1]"], ["t[at 10:02]", "t[1]", "t[old]", "u[2]", "u[3]"])
+    assert pairs == {"t[1]": "t[1]", "t[at 10:01]": "t[at 10:02]"}
