@@ -10,9 +10,9 @@ from aunx.claims.context import Context
 from aunx.claims.probe import Found, Place, met, not_met, unverifiable
 from aunx.git import Repo
 from aunx.project import Project
-from aunx.proof.layout import Layout
+from aunx.proof.prove import Prover
 from aunx.proof.results import HANG, TrialResult, covers
-from aunx.proof.trees import private, with_entries
+from aunx.proof.trees import private
 from aunx.proof.trial import Trial, run_trials
 from aunx.scratch import scratch_folder
 from aunx.text import counted
@@ -38,9 +38,7 @@ def _tree(place: Place, base: str | None) -> Iterator[tuple[Project, str]]:
         project, tree = stack.enter_context(today(context))
         if base:
             project = stack.enter_context(private(project))
-            layout, now, then = Layout(project, tree), project.repo.entries(tree), project.repo.entries(base)
-            differing = (path for path in now.keys() | then.keys() if now.get(path) != then.get(path))
-            tree = with_entries(project, base, {path: now.get(path) for path in differing if layout.is_test_side(path)})
+            tree = Prover(project, base, tree).before
         yield project, tree
 
 

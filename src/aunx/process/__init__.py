@@ -6,7 +6,6 @@ import signal
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -14,10 +13,7 @@ from aunx.environment import child_environment
 from aunx.process.child import Child
 from aunx.process.threads import default_jobs, side_by_side, stop_if_asked
 
-if TYPE_CHECKING:
-    import subprocess
-
-__all__ = ["Finished", "default_jobs", "run", "run_detached", "side_by_side", "stop_if_asked", "try_lock"]
+__all__ = ["Finished", "default_jobs", "run", "side_by_side", "stop_if_asked", "try_lock"]
 
 
 class Finished(msgspec.Struct, kw_only=True):
@@ -92,14 +88,6 @@ def run(
         stderr=child.err.value(),
         seconds=time.monotonic() - started,
     )
-
-
-def run_detached(argv: Sequence[str], *, cwd: Path, env: Mapping[str, str]) -> "subprocess.Popen[bytes]":
-    """Start a process that may outlive us and holds none of our streams. It must bound its own time."""
-    import subprocess
-
-    null = subprocess.DEVNULL
-    return subprocess.Popen(argv, cwd=cwd, env=env, stdin=null, stdout=null, stderr=null, start_new_session=True)
 
 
 def try_lock(descriptor: int) -> bool:

@@ -7,7 +7,7 @@ import select
 import signal
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -63,14 +63,16 @@ class Child:
         self._captures: dict[int, Capture] = {}
         self._out_pipe = self._in_pipe = self._exit_notice = -1
 
-    def start(self, argv: Sequence[str], cwd: Path | None, env: Mapping[str, str], merge: bool) -> None:
+    def start(self, argv: list[str], cwd: Path | None, env: Mapping[str, str], merge: bool) -> None:
         source = self._input()
         self._out_pipe, out = self._output(self.out)
         err = out if merge else self._output(self.err)[1]
         env = {**env, self._marker: "1"}
-        if _is_here(cwd) and _can_spawn() and ("/" in argv[0] or env.get("PATH") == os.environ.get("PATH")):
+        closings = _closings()
+        if closings is not None and _is_here(cwd) and ("/" in argv[0] or env.get("PATH") == os.environ.get("PATH")):
             # A tenth quicker than Popen for a short command, but it knows only our own folder and PATH.
-            actions = [(os.POSIX_SPAWN_DUP2, ours, theirs) for theirs, ours in enumerate((source, out, err))]
+            copy = os.POSIX_SPAWN_DUP2
+            actions = [(copy, source, 0), (copy, out, 1), (copy, err, 2), *closings]
             restored = (signal.SIGPIPE, signal.SIGXFSZ)
             self._pid = os.posix_spawnp(argv[0], argv, env, file_actions=actions, setsid=True, setsigdef=restored)
         else:
@@ -189,13 +191,14 @@ def _is_here(folder: Path | None) -> bool:
 
 
 @cache
-def _can_spawn() -> bool:
-    """Unlike Popen, posix_spawn would pass on descriptors that we inherited, and needs the first three taken."""
+def _closings() -> list[tuple[int, int]] | None:
+    """The actions by which posix_spawn keeps our inherited descriptors from a child. None where it will not do."""
     if sys.platform != "linux" or not os.path.isdir("/proc/self/fd"):
-        return False
-    inherited = set()
-    for descriptor in map(int, os.listdir("/proc/self/fd")):
+        return None
+    inherited = []
+    for descriptor in sorted(map(int, os.listdir("/proc/self/fd"))):
         with contextlib.suppress(OSError):  # the listing's own is closed by now
             if os.get_inheritable(descriptor):
-                inherited.add(descriptor)
-    return inherited == {0, 1, 2}
+                inherited.append(descriptor)
+    # With one of the first three closed, a pipe of ours could take its number and be overwritten.
+    return [(os.POSIX_SPAWN_CLOSE, descriptor) for descriptor in inherited[3:]] if inherited[:3] == [0, 1, 2] else None
