@@ -1,7 +1,7 @@
 """GitHub Actions workflow commands, which show an item beside its line."""
 
-from aunx.gate.decision import RETIRED, Decision
-from aunx.gate.reports.wording import explanation, is_aside, label
+from aunx.gate.decision import NOTED, WAIVED, Decision
+from aunx.gate.reports.wording import explanation, label
 from aunx.outcome import Outcome
 from aunx.text import clip, one_line
 
@@ -9,7 +9,7 @@ _PER_LEVEL = 10  # GitHub shows no more for one step
 
 
 def render(title: str, decision: Decision) -> str:
-    aside = [item for item in decision.items if is_aside(item) and item.state != RETIRED]
+    aside = [item for item in decision.items if item.state in (WAIVED, NOTED)]
     return "".join(_command(title, item) for item in decision.failures[:_PER_LEVEL] + aside[:_PER_LEVEL])
 
 

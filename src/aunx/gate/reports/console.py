@@ -12,14 +12,14 @@ from aunx.text import clip, one_line
 Line = tuple[Style, str, str]  # a styled word, and the rest
 
 
-def show(decision: Decision) -> None:
+def show(decision: Decision, *, passes: bool = True) -> None:
     parts: list[str | tuple[Style, str]] = []
-    for style, word, rest in lines(decision):
+    for style, word, rest in _lines(decision, passes):
         parts += [(style, word), rest, "\n"]
     say(*parts[:-1])
 
 
-def lines(decision: Decision, *, passes: bool = True) -> Iterator[Line]:
+def _lines(decision: Decision, passes: bool) -> Iterator[Line]:
     """Failures come last, where the eye lands."""
     for item in decision.items:
         if item.passed and not is_aside(item) and passes:

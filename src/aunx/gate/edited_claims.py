@@ -1,0 +1,79 @@
+"""A check or done item that a change removes or edits must still hold as the base had it."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from aunx.claims.item import ClaimsFile, Item
+from aunx.errors import AunxError
+from aunx.gate.decision import WEAKENED, note
+from aunx.gate.declared import Kind
+from aunx.gate.subject import Subject
+from aunx.outcome import Outcome
+
+
+def weakenings(subject: Subject, kind: Kind, current: ClaimsFile[Any] | None, base: str) -> Iterator[Outcome]:
+    former, project = subject.former, subject.project
+    # A project that moved is tried where it is now. One that a new root only hides is tried where it stayed.
+    is_hidden = former.root != project.root and subject.read(subject.tree, former.prefix + kind.file_name) is not None
+    try:
+        file = kind.load_at(subject, base, former, (former if is_hidden else project).root / kind.file_name)
+    except AunxError as error:
+        yield note(f"unread:{kind.file_name}", f"the base's version cannot be read, so it was not tried: {error}")
+        return
+    if file is None:
+        return
+    edits = _edits(file, None if is_hidden else current)
+    # Whether they held before some earlier change is not the question here.
+    items = [msgspec.structs.replace(item, fails_before=False) for item in file.items]
+    file = ClaimsFile(file.path, items, file.name, parallel=file.parallel)
+    for outcome in kind.run(file, subject.context, only=[file.by_id[id] for id in edits]):
+        if (how := edits.get(outcome.id)) and outcome.passed:
+            yield note(f"{kind.name}-edited:{outcome.id}", f"{how}; the base's version still holds", file.name)
+        elif how:
+            evidence = f"{how}, and the base's version does not hold: {outcome.evidence}"
+            line = current.by_id[outcome.id].line if current and outcome.id in current.by_id else None
+            yield msgspec.structs.replace(outcome, state=WEAKENED, evidence=evidence, line=line)
+
+
+def _edits(old: ClaimsFile[Any], new: ClaimsFile[Any] | None) -> dict[str, str]:
+    """What happened to each of the base's items that no item of today stands in for."""
+    now = new.by_id if new else {}
+    # Only under a new id is it a rename: an old id may be one that has a waiver.
+    renamed: dict[str, list[Item]] = {}
+    for item in now.values():
+        if item.id not in old.by_id:
+            renamed.setdefault(_fingerprint(item), []).append(item)
+    edits = {}
+    for item in old.items:
+        twin = now.get(item.id)
+        heirs = [*([twin] if twin else []), *renamed.get(_fingerprint(item), [])]
+        if not item.once and not any(_stands_in(heir, item) for heir in heirs):
+            edits[item.id] = "removed" if twin is None else "made `once`" if twin.once else "edited"
+    return edits
+
+
+def _stands_in(new: Item, old: Item) -> bool:
+    return _fingerprint(new) == _fingerprint(old) and not new.once and _time_limit(new) <= _time_limit(old)
+
+
+def _fingerprint(item: Item) -> str:
+    return repr(sorted(item.definition.items()))
+
+
+def _time_limit(item: Item) -> float:
+    return getattr(getattr(item, "probe", item), "timeout", None) or 0
+
+
+def edited_scripts(subject: Subject, kind: Kind, file: ClaimsFile[Any], edited: set[str]) -> Iterator[Outcome]:
+    """An item is only as strict as the script or the test that it runs, which the gate cannot judge."""
+    for item in file.items:
+        command = item.definition.get("command") or item.definition.get("test") or []
+        words = re.split(r"""[\s"';&|()<>]+|::""", command) if isinstance(command, str) else command
+        folder = posixpath.join(subject.project.prefix, item.definition.get("cwd", "."))
+        paths = (posixpath.normpath(posixpath.join(folder, word.partition("::")[0])) for word in words)
+        if path := next((path for path in paths if path in edited), None):
+            yield note(f"{kind.name}-runs:{item.id}", f"its command or test names {path}, which was edited", path)

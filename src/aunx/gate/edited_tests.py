@@ -1,0 +1,136 @@
+"""A recorded regression test that a change edits must still catch its bug, and still pass as it was."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import msgspec
+
+from aunx.change import Change, FileChange, as_text
+from aunx.gate import syntax
+from aunx.gate.decision import note
+from aunx.gate.findings import failing_anyhow, file_of, outcome_of, run_tests
+from aunx.gate.subject import Subject
+from aunx.gate.suite import pytest_settings
+from aunx.outcome import Outcome
+from aunx.proof.layout import CONFIG_FILES, Layout
+from aunx.proof.ledger import Record
+from aunx.proof.replay import replay
+from aunx.proof.results import TrialResult
+from aunx.proof.undo import applies, result_of
+
+
+class _Edit(NamedTuple):
+    old: Record
+    new: Record
+    support: list[FileChange]  # the changed files that the test leans on, besides its own
+
+
+def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, Record]]) -> Iterator[Outcome]:
+    """`pairs` are records at the base, each with what it has become."""
+    edits = list(_edits(subject, change, pairs)) if pairs else []
+    if not edits:
+        return
+    as_it_was = run_tests(subject, [edit.old for edit in edits], _restored(subject, change.base, edits))
+    # The base's patch first: the change could have written any other.
+    patched = {}
+    for old, new, _ in edits:
+        if proof := next((r for r in (old, new) if r.undo and applies(subject.view, subject.tree, r.undo)), None):
+            patched[old.id] = msgspec.structs.replace(failing_anyhow(proof), test=new.test)
+    replays = dict(zip(patched, replay(subject.view, [*patched.values()], subject.tree), strict=True))
+    for edit in edits:
+        old, new, result = edit.old, edit.new, replays.get(edit.old.id)
+        if failure := _failure(old, as_it_was[old.id]):
+            yield outcome_of(subject, new, False, f"its test was edited, and in the base's version {failure}")
+        elif result and not result.ok:
+            yield outcome_of(subject, new, False, f"its test was edited and no longer shows the bug: {result.evidence}")
+        elif not result or (patched[old.id].undo != old.undo and new.test != old.test):
+            yield from _by_reading(subject, change.base, edit)
+
+
+def failing_as_it_was(subject: Subject, commit: str, record: Record) -> str | None:
+    """How a record's test, as a commit had it, fails on today's code, if it does."""
+    path = subject.project.prefix + file_of(record)
+    return _failure(record, run_tests(subject, [record], {path: subject.read(commit, path)})[record.id])
+
+
+def _failure(record: Record, result: TrialResult) -> str | None:
+    """A test that only misses a renamed function has a doubt on it, and does not count."""
+    failed = (test for test in result_of(record.test or "", result) if test.fails)
+    return next((f"{record.test} fails: {test.message}\n{test.report}".rstrip() for test in failed), None)
+
+
+def _by_reading(subject: Subject, base: str, edit: _Edit) -> Iterator[Outcome]:
+    """The code has moved on and the bug cannot be put back, so the two versions of the test are compared."""
+    before = _function(subject, base, subject.former.prefix, edit.old)
+    after = _function(subject, subject.tree, subject.project.prefix, edit.new)
+    if not (before and after and syntax.keeps_its_steps(before, after)):
+        evidence = (
+            "its test was rewritten and the base's undo patch no longer applies, so nothing shows that it still "
+            "catches the bug; keep the test's statements, or record it again with `aunx prove --record`"
+        )
+        yield outcome_of(subject, edit.new, False, evidence)
+    elif edit.support or syntax.body_of(before) != syntax.body_of(after):
+        evidence = f"{edit.new.test} or what it leans on was edited, and its undo patch no longer applies"
+        yield note(f"unreplayed:{edit.new.id}", evidence, subject.project.prefix + file_of(edit.new))
+
+
+def _function(subject: Subject, tree: str, prefix: str, record: Record) -> syntax.Function | None:
+    name = (record.test or "").partition("::")[2].partition("[")[0]
+    return syntax.tests_in(as_text(subject.read(tree, prefix + file_of(record)) or b"")).get(name)
+
+
+def _edits(subject: Subject, change: Change, pairs: list[tuple[Record, Record]]) -> Iterator[_Edit]:
+    layout, prefix = Layout(subject.view, subject.tree), subject.project.prefix
+    own_files = {prefix + file_of(new) for _, new in pairs}
+    changed = {
+        file.path: file
+        for file in change.files
+        if (file.path in own_files or layout.is_test_side(file.path)) and _matters(subject, file)
+    }
+    conftests = [path for path in subject.view.repo.entries(subject.tree) if posixpath.basename(path) == "conftest.py"]
+    wanted = (f"{subject.tree}:{path}" for path in (*own_files, *conftests))
+    sources = subject.view.repo.blobs(wanted) if changed else {}
+    for old, new in pairs:
+        own = prefix + file_of(new)
+        readers = [own, *(path for path in conftests if _governs(path, own))]
+        text = as_text(b"\n".join(sources.get(f"{subject.tree}:{path}", b"") for path in readers))
+        support = [file for path, file in changed.items() if path != own and _supports(file, own, text)]
+        if support or own in changed or new.test != old.test:
+            yield _Edit(old, new, support)
+
+
+def _matters(subject: Subject, file: FileChange) -> bool:
+    """Not if it was only reformatted, or moved with the whole project."""
+    if file.old_path.removeprefix(subject.former.prefix) != file.path.removeprefix(subject.project.prefix):
+        return True
+    if posixpath.basename(file.path) in CONFIG_FILES:
+        return pytest_settings(file.path, file.old_text) != pytest_settings(file.path, file.new_text)
+    is_python = file.path.endswith(".py") and not file.opaque and file.status in ("modified", "renamed")
+    return file.old_blob != file.new_blob and not (is_python and syntax.same_code(file.old_text, file.new_text))
+
+
+def _supports(file: FileChange, test_file: str, text: str) -> bool:
+    """Whether pytest loads the file for this test, or the test or a conftest names it."""
+    for path in {file.path, file.old_path}:
+        if posixpath.basename(path) in ("conftest.py", "__init__.py", *CONFIG_FILES):
+            if _governs(path, test_file):
+                return True
+        elif re.search(rf"\b{re.escape(PurePosixPath(path).stem)}\b", text):
+            return True
+    return False
+
+
+def _governs(path: str, test_file: str) -> bool:
+    return test_file.startswith(path.removesuffix(posixpath.basename(path)))
+
+
+def _restored(subject: Subject, base: str, edits: list[_Edit]) -> dict[str, bytes | None]:
+    """The base's version of the tests and of what they lean on, to lay over today's code."""
+    was, now = subject.former.prefix, subject.project.prefix
+    support = [file for edit in edits for file in edit.support]
+    paths = {was + file_of(edit.old) for edit in edits} | {file.old_path for file in support if file.old_blob}
+    overlay: dict[str, bytes | None] = {file.path: None for file in support if file.status in ("added", "renamed")}
+    return overlay | {now + p.removeprefix(was) if p.startswith(was) else p: subject.read(base, p) for p in paths}

@@ -1,0 +1,70 @@
+"""Test files as syntax, so that formatting and comments count for nothing."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def parse(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def same_code(old: str, new: str) -> bool:
+    before, after = parse(old), parse(new)
+    return before is not None and after is not None and shape(before) == shape(after)
+
+
+def shape(*nodes: ast.AST) -> str:
+    try:
+        return "\n".join(map(ast.dump, nodes))
+    except RecursionError:
+        return str(id(nodes[0]))  # equal to nothing else
+
+
+def tests_in(source: str) -> dict[str, Function]:
+    """The test functions by pytest's default rules, named as in an id: `TestCart::test_total`."""
+    module = parse(source)
+    return dict(_tests(module.body, "")) if module else {}
+
+
+def body_of(test: Function) -> str:
+    """What a test does, whatever it is called and whatever its docstring says."""
+    return shape(test.args, *test.decorator_list, *_statements(test))
+
+
+def _tests(statements: list[ast.stmt], prefix: str) -> Iterator[tuple[str, Function]]:
+    for node in statements:
+        if isinstance(node, Function) and node.name.startswith("test"):
+            yield prefix + node.name, node
+        elif isinstance(node, ast.ClassDef) and (node.name.startswith("Test") or node.bases):
+            yield from _tests(node.body, f"{prefix}{node.name}::")
+
+
+def keeps_its_steps(old: Function, new: Function) -> bool:
+    """Whether `new` still does all that `old` did, in order, though things may have been renamed or added."""
+    if _count(new, ast.Return) > _count(old, ast.Return):
+        return False
+    remaining = iter(_steps(new))
+    return all(step in remaining for step in _steps(old))
+
+
+def _steps(test: Function) -> list[str]:
+    return [
+        re.sub(r"\b(id|attr|arg|name|module)='[^']*'", "", shape(node))
+        for node in (*test.decorator_list, *_statements(test))
+    ]
+
+
+def _statements(test: Function) -> list[ast.stmt]:
+    return test.body[1:] if ast.get_docstring(test) is not None else test.body
+
+
+def _count(test: Function, kind: type[ast.AST]) -> int:
+    return sum(isinstance(node, kind) for node in ast.walk(test))
