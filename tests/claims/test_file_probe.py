@@ -36,6 +36,16 @@ def test_text(checkout):
     )
 
 
+def test_an_accent_is_found_however_it_is_encoded(checkout):
+    checkout.write({"one": "caf\u00e9", "two": "cafe\u0301"})
+    assert_verdicts(
+        [
+            ("NOT_MET", "two:1", {"file": "two", "lacks": "caf\u00e9"}),
+            ("MET", "", {"file": "one", "contains": "cafe\u0301", "matches": "cafe\u0301"}),
+        ]
+    )
+
+
 def test_globs(checkout):
     checkout.write({"docs/a.md": "flag", "docs/deep/b.md": "other", ".github/c.md": "TODO", "dist/x.whl": b"\xff"})
     checkout.write({".venv/pyvenv.cfg": "", ".venv/d.md": "FIXME", "node_modules/e.md": "FIXME", ".gitignore": "dist"})

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from aunx import process
 from aunx.claims.checks_file import FILE_NAME, Check, ChecksFile, load, parse
-from aunx.claims.command import excerpt, shown
+from aunx.claims.command import excerpt
 from aunx.claims.context import Context
 from aunx.outcome import Outcome
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = ["FILE_NAME", "Check", "ChecksFile", "load", "parse", "run_check", "run_file"]
 
-# An outcome, and how the check's command ended if it ran. The first line of the evidence is the reason.
+# An outcome, and how the check's command ended if it ran.
 Report = Callable[[Outcome, process.Finished | None], None]
 Result = tuple[Outcome, process.Finished | None]
 _CAPTURED_BYTES = 64 * 1024
@@ -55,7 +55,7 @@ def run_file(
         try:
             in_order.add(check, _judge(file, check, context))
         except KeyboardInterrupt:
-            in_order.add(check, (_outcome(file, check, "FAIL", "signal SIGKILL"), None))  # by us, on the way out
+            in_order.add(check, (file.outcome(check, "FAIL", "signal SIGKILL"), None))  # by us, on the way out
             raise
 
     by_default = file.parallel or (jobs or 1) > 1
@@ -107,12 +107,12 @@ def _judge(file: ChecksFile, check: Check, context: Context) -> Result:
     history = _history(file, check, context)
     finished = None
     if history and history.is_retired(check):
-        outcome = _outcome(file, check, "RETIRED", "it belonged to an earlier change", state="retired")
+        outcome = file.retired(check)
     elif check.command is None:
-        outcome = _outcome(file, check, "UNVERIFIED", "manual check is UNVERIFIED")
+        outcome = file.outcome(check, "UNVERIFIED", "manual check is UNVERIFIED")
     elif failed := [need for need in check.needs if need not in known or not known[need].passed]:
         reason = f"not run, as it needs {', '.join(failed)}, which did not pass"
-        outcome = _outcome(file, check, "UNVERIFIED", reason, state="not run")
+        outcome = file.outcome(check, "UNVERIFIED", reason, state="not run")
     else:
         finished = _execute(file, check, context)
         verdict, reason = "PASS" if finished.ok else "FAIL", finished.ending
@@ -121,8 +121,7 @@ def _judge(file: ChecksFile, check: Check, context: Context) -> Result:
             reason += remark
         elif finished.ok and history:
             reason += history.caveat(check)
-        outcome = _outcome(file, check, verdict, f"{reason}\n{excerpt(finished.text)}".rstrip())
-        outcome.seconds = finished.seconds
+        outcome = file.outcome(check, verdict, f"{reason}\n{excerpt(finished.text)}".rstrip(), seconds=finished.seconds)
     known[check.id] = outcome
     return outcome, finished
 
@@ -164,19 +163,3 @@ def _before(file: ChecksFile, check: Check, context: Context, commit: str) -> tu
     found = before.judge(before.in_exports(attempt, context, commit), commit)
     verdicts: dict[Verdict, str] = {"MET": "PASS", "NOT_MET": "FAIL", "UNVERIFIABLE": "UNVERIFIED"}
     return verdicts[found.verdict], found.evidence
-
-
-def _outcome(file: ChecksFile, check: Check, verdict: str, evidence: str, state: str | None = None) -> Outcome:
-    expected = "a person's sign-off" if check.command is None else f"`{excerpt(shown(check.command))}` exits 0"
-    return Outcome(
-        kind="check",
-        id=check.id,
-        verdict=verdict,
-        passed=verdict in ("PASS", "RETIRED"),
-        state=state,
-        evidence=evidence,
-        claim=check.claim,
-        expected=expected,
-        file=file.name,
-        line=check.line,
-    )

@@ -1,7 +1,7 @@
 """Reads ACCEPTANCE_CHECKS.json, in the Node tool's format."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct, field
 
@@ -9,6 +9,7 @@ from aunx import files
 from aunx.claims import command
 from aunx.claims.item import ClaimsFile, Item, checked_id, id_lines
 from aunx.errors import AunxError
+from aunx.outcome import Kind
 
 FILE_NAME = "ACCEPTANCE_CHECKS.json"
 # Unknown keys are ignored, as the format has it. Ignoring these would let a check pass untried.
@@ -16,10 +17,16 @@ _MISSPELT = {"failsbefore", "failbefore", "failedbefore", "failsbefor", "failsbf
 
 
 class Check(Item, kw_only=True):
+    kind: ClassVar[Kind] = "check"
+
     command: command.Command | None  # None for a manual check
     cwd: str = "."
     timeout: float = 30
     parallel: bool | None = None  # None leaves it to the file
+    suite: bool = False  # it runs the project's tests, which a plain pytest run does anyway
+
+    def expected(self) -> str:
+        return "a person's sign-off" if self.command is None else f"`{command.shown(self.command)}` exits 0"
 
 
 class _Entry(Struct, kw_only=True):
@@ -88,6 +95,7 @@ def _check(id: str, raw: dict[str, Any], where: str, line: int | None) -> Check:
         cwd=entry.cwd,
         timeout=entry.timeout_ms / 1000,
         parallel=entry.parallel,
+        suite=raw.get("suite") is True,
     )
 
 

@@ -23,8 +23,6 @@ def validate_text(key: str, *values: str) -> None:
 def shown(command: Command) -> str:
     if isinstance(command, str):
         return command
-    if all(word.isalnum() for word in command):
-        return " ".join(command)
     import shlex
 
     return shlex.join(command)
@@ -32,8 +30,8 @@ def shown(command: Command) -> str:
 
 def excerpt(output: str, limit: int = OUTPUT_LIMIT) -> str:
     """Other people's text, redacted and bounded."""
-    if len(output) < 12:  # too short for a credential, and loading the patterns takes as long as ten commands
-        return output.rstrip()
+    if not output:
+        return ""
     from aunx.secrets import redact
 
     return clip(redact(output).rstrip(), limit)

@@ -65,12 +65,12 @@ def _without_probing(
     file: DoneFile, item: DoneItem, known: dict[str, Outcome], history: History | None
 ) -> Outcome | None:
     if history and history.is_retired(item):
-        return _outcome(file, item, "RETIRED", "it belonged to an earlier change", state="retired")
+        return file.retired(item)
     if item.probe is None:
-        return _outcome(file, item, "UNVERIFIABLE", "no probe is given; add one, or have the item waived")
+        return file.outcome(item, "UNVERIFIABLE", "no probe is given; add one, or have the item waived")
     if failed := [need for need in item.needs if not known[need].passed]:
         evidence = f"not run, as it needs {', '.join(failed)}, which is not met"
-        return _outcome(file, item, "UNVERIFIABLE", evidence, state="not run")
+        return file.outcome(item, "UNVERIFIABLE", evidence, state="not run")
     return None
 
 
@@ -93,7 +93,7 @@ def _judge(batch: list[DoneItem], place: Place, history: History | None) -> list
             found[index] = Found(remark.verdict, first + remark.evidence + newline + rest)
     seconds = (time.monotonic() - started) / len(batch)
     return [
-        _outcome(place.file, item, verdict, excerpt(evidence), seconds=seconds)
+        place.file.outcome(item, verdict, excerpt(evidence), seconds=seconds)
         for item, (verdict, evidence) in zip(batch, found, strict=True)
     ]
 
@@ -114,21 +114,3 @@ def _guarded(look: Callable[[], list[Found]], probes: Sequence[Probe]) -> list[F
 
 def _is_answer(found: object) -> bool:
     return isinstance(found, Found) and found.verdict in ("MET", "NOT_MET", "UNVERIFIABLE") and type(found[1]) is str
-
-
-def _outcome(
-    file: DoneFile, item: DoneItem, verdict: str, evidence: str, state: str | None = None, seconds: float = 0
-) -> Outcome:
-    return Outcome(
-        kind="done",
-        id=item.id,
-        verdict=verdict,
-        passed=verdict in ("MET", "RETIRED"),
-        state=state,
-        evidence=evidence,
-        claim=item.claim,
-        expected=excerpt(item.probe.expected()) if item.probe else "a probe",
-        file=file.name,
-        line=item.line,
-        seconds=seconds,
-    )

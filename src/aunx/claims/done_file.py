@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ from aunx import files
 from aunx.claims.item import ClaimsFile, Item, checked_id, id_lines
 from aunx.claims.probe import Probe
 from aunx.errors import AunxError
+from aunx.outcome import Kind
 
 if TYPE_CHECKING:
     from aunx.project import Project
@@ -21,7 +22,12 @@ Kinds = Mapping[str, type[Probe]]
 
 
 class DoneItem(Item, kw_only=True):
+    kind: ClassVar[Kind] = "done"
+
     probe: Probe | None
+
+    def expected(self) -> str:
+        return self.probe.expected() if self.probe else "a probe"
 
 
 class _Common(Struct, kw_only=True):

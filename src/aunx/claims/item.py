@@ -4,16 +4,20 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
+from aunx.claims.command import excerpt
 from aunx.errors import AunxError
+from aunx.outcome import Kind, Outcome
 
 ID_PATTERN = r"[A-Za-z0-9_.-]{1,100}"
 
 
 class Item(Struct, kw_only=True):
+    kind: ClassVar[Kind]
+
     id: str
     claim: str = ""
     # What it tests, as plain data: all but its id, its prose, its place in the order and its time limit.
@@ -22,6 +26,10 @@ class Item(Struct, kw_only=True):
     once: bool = False
     fails_before: bool = False
     line: int | None = None
+
+    def expected(self) -> str:
+        """What must hold, in a few words."""
+        raise NotImplementedError
 
 
 T = TypeVar("T", bound=Item)
@@ -41,6 +49,26 @@ class ClaimsFile(Generic[T]):
         root = repository_root(self.path.parent)
         self.in_repository = root is not None
         self.name = self.path.relative_to(root).as_posix() if root else path.name  # from the repository's root
+
+    def outcome(self, item: T, verdict: str, evidence: str, state: str | None = None, seconds: float = 0) -> Outcome:
+        """The first line of `evidence` is the reason; the rest is a program's output."""
+        passed = verdict in ("PASS", "MET", "RETIRED")
+        return Outcome(
+            kind=item.kind,
+            id=item.id,
+            verdict=verdict,
+            passed=passed,
+            state=state,
+            evidence=evidence,
+            claim=item.claim,
+            expected="" if passed else excerpt(item.expected()),
+            file=self.name,
+            line=item.line,
+            seconds=seconds,
+        )
+
+    def retired(self, item: T) -> Outcome:
+        return self.outcome(item, "RETIRED", "it belonged to an earlier change", "retired")
 
     def with_needs(self, items: Iterable[T], source: Path | str = "") -> list[T]:
         """The items and all that they need, in an order that can be run."""

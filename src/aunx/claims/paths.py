@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import translate
 from functools import lru_cache
@@ -23,7 +24,7 @@ class Tree:
         self._folder = folder
         self._own_file = os.path.join(folder, own_file)
         self._found: dict[str, list[str]] = {}
-        self.text = lru_cache(maxsize=2)(self._text)
+        self.text = lru_cache(maxsize=2)(lambda name: composed(self._text(name)))
         self.data = lru_cache(maxsize=2)(self._data)
 
     def find(self, pattern: str) -> list[str]:
@@ -94,7 +95,7 @@ class Tree:
         return text
 
     def _data(self, name: str) -> Any:
-        return (files.parse_toml if name.lower().endswith(".toml") else files.parse_json)(self.text(name), name)
+        return (files.parse_toml if name.lower().endswith(".toml") else files.parse_json)(self._text(name), name)
 
 
 def covers(pattern: str) -> Callable[[str], bool]:
@@ -115,6 +116,11 @@ def covers(pattern: str) -> Callable[[str], bool]:
         return True
 
     return test
+
+
+def composed(text: str) -> str:
+    """An accent may be one character or two, and the same word must not go unseen for that."""
+    return unicodedata.normalize("NFC", text)
 
 
 def listed(names: Sequence[str], separator: str = ", ") -> str:

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from aunx.claims import lookup, patterns
 from aunx.claims.command import validate_text
-from aunx.claims.paths import Tree, listed
+from aunx.claims.paths import Tree, composed, listed
 from aunx.claims.probe import Found, Place, Probe, Seconds, Text, met, not_met, unverifiable
 from aunx.errors import AunxError
 from aunx.hookspecs import hookimpl
@@ -33,6 +33,9 @@ class FileProbe(Probe, kw_only=True):
 
     def __post_init__(self) -> None:
         validate_text("file", self.file)
+        self.contains, self.lacks, self.matches = (
+            text and composed(text) for text in (self.contains, self.lacks, self.matches)
+        )
         if self.key is None and (self.equals is not None or self.at_least is not None):
             raise ValueError("`equals` and `at_least` need a `key`")
         if isinstance(self.at_least, float) and not math.isfinite(self.at_least):
