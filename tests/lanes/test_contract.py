@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aunx.lanes.contract import Request
-from aunx.lanes.program import Job
+from aunx.lanes.job import Job
 from aunx.lanes.registry import BUILT_IN, lane_named
 from aunx.lanes.runner import call
 from aunx.pick import Pick

@@ -81,10 +81,19 @@ def test_qwen_needs_clean_telemetry(cli_run):
         assert logged()[-1]["reason"] == reason
 
 
-def test_qwen_is_given_no_at_sign_to_rewrite_and_gives_back_no_trace_of_that():
-    stub = Stub("qwen", answering("qwen", 'old: "  \u2060@cache" or "  \\u2060@cache"'))
-    assert review("qwen", "@@ -1\n+@a\n+  @b").text == 'old: "  @cache" or "  @cache"'
-    assert stub.stdin == "\u2060@@ -1\n+@a\n+  \u2060@b"
+def test_qwen_is_given_no_at_sign_to_rewrite(home):
+    stub = Stub("qwen", first='cp "$QWEN_SYSTEM_MD" "$HOME/system"')
+    assert review("qwen", "@@ -1\n+@a").ok
+    assert "@" not in stub.stdin
+    assert (home / "system").read_text().endswith("\n\n@@ -1\n+@a")
+
+
+def test_only_retries_in_a_row_stop_a_working_run(cli_run):
+    retry, progress = """echo 'message="stream error"' >&2""", """echo '"reason":"tool-calls"' >&2"""
+    Stub("opencode", first=f"for n in $(seq 20); do {retry}; {progress}; done")
+    cli_run("opencode", "P").exits(0)
+    Stub("opencode", first=f"while true; do {retry}; done")
+    assert "kept retrying" in cli_run("opencode", "P").exits(18).stderr
 
 
 def test_a_lane_that_waits_out_a_rate_limit_is_stopped():

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from aunx.config.lanes import LaneSettings
 from aunx.config.load import personal_path
+from aunx.lanes.job import Job
 from aunx.lanes.locate import find_program
-from aunx.lanes.program import Job, ProgramLane
+from aunx.lanes.program import ProgramLane
 
 
 class CommandLane(ProgramLane):

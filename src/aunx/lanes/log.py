@@ -2,8 +2,10 @@
 
 import contextlib
 import os
+import sys
 import time
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -85,12 +87,10 @@ def utf16_length(text: str) -> int:
 
 
 def call_record(pick: "Pick", request: "Request", reply: "Reply") -> dict[str, Any]:
-    from hashlib import sha256
-
     record: dict[str, Any] = {
         "lane": pick.lane,
         "role": request.role,
-        "prompt_sha256_12": sha256(request.prompt.encode(errors="replace")).hexdigest()[:12],
+        "prompt_sha256_12": _sha256(request.prompt)[:12],
         "prompt_chars": utf16_length(request.prompt),
     }
     for name in ("model", "effort", "provider"):
@@ -116,6 +116,15 @@ def call_record(pick: "Pick", request: "Request", reply: "Reply") -> dict[str, A
     if reply.ended:
         record |= {"cli_rc": reply.ended.code, "signal": reply.ended.signal, "raw_bytes": reply.ended.raw_bytes}
     return record
+
+
+def _sha256(text: str) -> str:
+    # CPython's own module where there is one: hashlib loads OpenSSL, a twentieth of a short run.
+    try:
+        module = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256")
+    except ImportError:
+        module = import_module("hashlib")
+    return str(module.sha256(text.encode(errors="replace")).hexdigest())
 
 
 def _verdict(reply: "Reply") -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from aunx.lanes.contract import Lane
-from aunx.lanes.program import Job
+from aunx.lanes.job import Job
 
 _OWN_HOSTS = r"https?://(?:localhost|127\.0\.0\.1|\[::1\]|api\.anthropic\.com|api\.openai\.com)(?:[:/]|$)"
 

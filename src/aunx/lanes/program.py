@@ -10,8 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from aunx import process
-from aunx.environment import child_environment
 from aunx.lanes.contract import Ended, Lane, Outcome, Reply, Request, failure
+from aunx.lanes.job import Job
 from aunx.lanes.locate import find_program
 from aunx.lanes.signals import outcome_in
 from aunx.pick import Pick
@@ -22,61 +22,9 @@ ARGUMENT_LIMIT = 131_071  # bytes in one argument, on Linux
 PROBE_SECONDS = 20
 
 
-class Job:
-    """One call in the making. An adapter may change `env`, `stdin` and `notes`."""
-
-    def __init__(self, pick: Pick, request: Request, cleanup: ExitStack) -> None:
-        self.pick = pick
-        self.request = request
-        self.stdin = request.whole_prompt
-        self.notes: list[str] = []
-        self._cleanup = cleanup
-        self.env = child_environment() if request.env is None else dict(request.env)
-        if request.isolated:
-            self.env = {name: value for name, value in self.env.items() if not name.startswith(("GIT_", "OLDPWD"))}
-            self.cwd.mkdir()
-        self.env["PWD"] = str(self.cwd)  # some CLIs trust it over the real folder
-
-    @property
-    def cwd(self) -> Path:
-        return self.request.cwd.absolute() if self.request.cwd else self._scratch / "empty"
-
-    def file(self, name: str, text: str = "") -> Path:
-        """A file outside `cwd` that lasts as long as the call."""
-        path = self._scratch / name
-        path.write_text(text, encoding="utf-8", errors="replace")
-        return path
-
-    def written(self, name: str) -> str:
-        """What the program left in such a file."""
-        path = self._scratch / name
-        return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
-
-    @property
-    def inert_prompt(self) -> str:
-        """The prompt, without the leading slash that a CLI would run as one of its commands."""
-        prompt = self.request.prompt
-        return f"Input:\n{prompt}" if prompt.lstrip().startswith("/") else prompt
-
-    def flags(self, *, provider: str = "", model: str = "", effort: str = "") -> list[str]:
-        """The pick's settings, after the flags that this program has for them."""
-        pairs = (provider, self.pick.provider), (model, self.pick.model), (effort, self.pick.effort)
-        return [word for flag, value in pairs if flag and value for word in (flag, value)]
-
-    def prompt_as_argument(self) -> str:
-        """For a program that does not read stdin."""
-        prompt, self.stdin = self.stdin, ""
-        return prompt
-
-    @cached_property
-    def _scratch(self) -> Path:
-        from aunx.scratch import scratch_folder
-
-        return self._cleanup.enter_context(scratch_folder())
-
-
 class ProgramLane(Lane):
     retry_sign: bytes | None = None  # a pattern for what it prints each time it retries, if no setting bounds that
+    progress_sign: bytes | None = None  # what it prints once a run of retries is behind it
     blank_reason = "empty_result"
 
     @cached_property
@@ -112,7 +60,7 @@ class ProgramLane(Lane):
             stdin=utf8(job.stdin),
             limit=OUTPUT_LIMIT,
             stop_at_limit=True,
-            until=_counter(self.retry_sign, self.retries_allowed(job)) if self.retry_sign else None,
+            until=self._retry_watch(job),
         )
 
     def retries_allowed(self, job: Job) -> int:
@@ -135,6 +83,19 @@ class ProgramLane(Lane):
 
     def unexplained_exit(self, finished: Finished) -> Outcome:
         return "cut_short"
+
+    def _retry_watch(self, job: Job) -> Callable[[bytes], bool] | None:
+        if not (sign := self.retry_sign):
+            return None
+        in_a_row = 0
+
+        def is_past_limit(chunk: bytes) -> bool:
+            nonlocal in_a_row
+            since_progress = re.split(self.progress_sign, chunk) if self.progress_sign else [chunk]
+            in_a_row = len(re.findall(sign, since_progress[-1])) + (in_a_row if len(since_progress) == 1 else 0)
+            return in_a_row > self.retries_allowed(job)
+
+        return is_past_limit
 
     def _stopped(self, finished: Finished, job: Job) -> Reply | None:
         if finished.overflowed:
@@ -173,17 +134,6 @@ class ProgramLane(Lane):
 
 def utf8(text: str) -> bytes:
     return text.encode(errors="replace")
-
-
-def _counter(pattern: bytes, allowed: int) -> Callable[[bytes], bool]:
-    seen = 0
-
-    def is_past_limit(chunk: bytes) -> bool:
-        nonlocal seen
-        seen += len(re.findall(pattern, chunk))
-        return seen > allowed
-
-    return is_past_limit
 
 
 def _said(finished: Finished) -> str:

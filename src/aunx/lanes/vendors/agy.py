@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from aunx.lanes.contract import Reply
+from aunx.lanes.job import Job
 from aunx.lanes.output import at, error_in, events
-from aunx.lanes.program import ARGUMENT_LIMIT, Job, ProgramLane
+from aunx.lanes.program import ARGUMENT_LIMIT, ProgramLane
 from aunx.process import Finished
 
 _DENIALS = ("permission check failed", "matches user-configured deny rule")

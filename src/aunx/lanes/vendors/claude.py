@@ -5,8 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from aunx.lanes.contract import Reply, failure
+from aunx.lanes.job import Job
 from aunx.lanes.output import at, busiest, dollars, parsed, total, with_status
-from aunx.lanes.program import Job, ProgramLane
+from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
 
@@ -33,7 +34,7 @@ class Claude(ProgramLane):
             # `@path` in a diff would upload that file.
             job.env |= {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_MAX_RETRIES": "1"}
             job.stdin = job.inert_prompt
-            system = job.file("system.md", request.system or "Answer the request.")
+            system = job.file("system.md", job.system)
             arguments += [*_NO_REPOSITORY, "--tools", "", "--no-session-persistence", "--verbose"]
             arguments += ["--system-prompt-file", str(system)]
         else:

@@ -5,8 +5,9 @@ import re
 from msgspec.structs import replace
 
 from aunx.lanes.contract import Reply
+from aunx.lanes.job import Job
 from aunx.lanes.output import at, error_in, events, parsed, total
-from aunx.lanes.program import Job, ProgramLane
+from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
 
@@ -48,8 +49,10 @@ class Codex(ProgramLane):
             arguments += [word for feature in _FEATURES for word in ("--disable", feature)]
         else:
             arguments += ["-o", str(job.file("last.txt"))]
-            if request.audit or request.edit:
-                arguments += ["--sandbox", "read-only" if request.audit else "workspace-write"]
+            if request.audit:
+                arguments += ["--sandbox", "read-only", "--ignore-rules"]  # a rule lets a command leave the sandbox
+            elif request.edit:
+                arguments += ["--sandbox", "workspace-write"]
         arguments += job.flags(model="-m")
         if job.pick.effort:
             arguments += ["-c", f'model_reasoning_effort="{job.pick.effort}"']

@@ -7,8 +7,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from aunx.lanes.contract import Reply
+from aunx.lanes.job import Job
 from aunx.lanes.output import at, busiest, error_in, last_error, parsed, total
-from aunx.lanes.program import Job, ProgramLane
+from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
 
@@ -30,6 +31,7 @@ class Gemini(ProgramLane):
     read_only = True
     takes_effort = False
     retry_sign = rb"Attempt \d+ failed with status 429"
+    progress_sign = rb"(?=Attempt 1 failed)"
 
     def arguments(self, job: Job) -> list[str]:
         request = job.request
@@ -37,7 +39,7 @@ class Gemini(ProgramLane):
         if request.isolated:
             # Trusted, so that it reads our settings; the folder holds nothing else.
             job.env |= {"GEMINI_CLI_TRUST_WORKSPACE": "true", "GEMINI_CLI_NO_RELAUNCH": "true"}
-            job.env["GEMINI_SYSTEM_MD"] = str(job.file("system.md", request.system or "Answer the request."))
+            job.env["GEMINI_SYSTEM_MD"] = str(job.file("system.md", job.system))
             (job.cwd / ".gemini").mkdir()
             (job.cwd / ".gemini/settings.json").write_text(_SETTINGS)
             job.stdin = job.inert_prompt

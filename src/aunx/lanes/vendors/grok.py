@@ -6,8 +6,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from aunx.lanes.contract import Reply, failure
+from aunx.lanes.job import Job
 from aunx.lanes.output import at, error_in, events, parsed
-from aunx.lanes.program import ARGUMENT_LIMIT, Job, ProgramLane
+from aunx.lanes.program import ARGUMENT_LIMIT, ProgramLane
 from aunx.process import Finished
 
 

@@ -6,8 +6,9 @@ import re
 from msgspec.structs import replace
 
 from aunx.lanes.contract import Outcome, Reply, Request, failure
+from aunx.lanes.job import Job
 from aunx.lanes.output import at, dollars, parsed, total
-from aunx.lanes.program import ARGUMENT_LIMIT, Job, ProgramLane, utf8
+from aunx.lanes.program import ARGUMENT_LIMIT, ProgramLane, utf8
 from aunx.pick import Pick
 from aunx.process import Finished
 

@@ -1,18 +1,20 @@
 """opencode."""
 
+import json
 import re
 
 from msgspec.structs import replace
 
+from aunx.errors import AunxError
 from aunx.lanes.contract import Reply
-from aunx.lanes.output import at, dollars, events, total, with_status
-from aunx.lanes.program import Job, ProgramLane
+from aunx.lanes.job import Job
+from aunx.lanes.output import at, dollars, events, parsed, total, with_status
+from aunx.lanes.program import ProgramLane, utf8
 from aunx.pick import Pick
 from aunx.process import Finished
 
 _NO_REPOSITORY = {"OPENCODE_DISABLE_PROJECT_CONFIG": "1", "OPENCODE_DISABLE_CLAUDE_CODE": "1"}
-_DENY_ALL = '{"*": "deny"}'
-_ALLOW_READS = '{"*": "deny", "read": "allow", "grep": "allow", "glob": "allow", "list": "allow"}'
+_READS = dict.fromkeys(["read", "grep", "glob", "list"], "allow")
 
 
 class Opencode(ProgramLane):
@@ -20,14 +22,16 @@ class Opencode(ProgramLane):
     isolates = True
     read_only = True
     takes_provider = True
-    retry_sign = rb'"reason":"unknown"'  # after a cut stream it asks again, without end
+    retry_sign = rb'"reason":"unknown"|message="stream error"'  # after a cut stream it asks again, without end
+    progress_sign = rb'"reason":"tool-calls"'
 
     def arguments(self, job: Job) -> list[str]:
         request, pick = job.request, job.pick
         arguments = ["run", "--format", "json", "--title", "aunx"]  # with no title it asks a model for one
+        arguments += ["--print-logs", "--log-level", "ERROR"]  # the only sign of a retry
         if request.isolated or request.audit:
-            job.env |= _NO_REPOSITORY | {"OPENCODE_PERMISSION": _DENY_ALL if request.isolated else _ALLOW_READS}
-            arguments.append("--pure")
+            job.env |= _NO_REPOSITORY | {"OPENCODE_CONFIG_CONTENT": _with_our_agent(job)}
+            arguments += ["--pure", "--agent", "aunx"]
         if pick.model:
             arguments += ["-m", f"{pick.provider}/{pick.model}" if pick.provider else pick.model]
         return arguments + job.flags(effort="--variant")
@@ -64,3 +68,18 @@ class Opencode(ProgramLane):
     def models(self) -> list[str] | None:
         finished = self.probe("models", "--pure")
         return finished.stdout.decode(errors="replace").split() if finished.ok else None
+
+
+def _with_our_agent(job: Job) -> str:
+    """An agent's permissions outrank the user's, which OPENCODE_PERMISSION is only merged into."""
+    agent: dict[str, object] = {
+        "mode": "primary",
+        "permission": {"*": "deny"} | ({} if job.request.isolated else _READS),
+    }
+    if job.request.isolated:
+        agent["prompt"] = f"{{file:{job.file('system.md', job.system)}}}"
+        job.stdin = job.request.prompt
+    given = parsed(utf8(job.env.get("OPENCODE_CONFIG_CONTENT") or "{}"))
+    if not isinstance(given, dict):
+        raise AunxError("OPENCODE_CONFIG_CONTENT must be a plain JSON object")
+    return json.dumps(given | {"agent": {"aunx": agent}, "share": "disabled"})

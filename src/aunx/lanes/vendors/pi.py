@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from aunx.config.load import personal_path
 from aunx.errors import AunxError
 from aunx.lanes.contract import Reply, failure
+from aunx.lanes.job import Job
 from aunx.lanes.output import at, dollars, events, parsed, total
-from aunx.lanes.program import Job, ProgramLane
+from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
 
@@ -25,7 +26,7 @@ class Pi(ProgramLane):
         if request.isolated:
             job.stdin = job.inert_prompt
             arguments += ["--no-tools", "--no-skills", "--no-prompt-templates", "--no-context-files", "--no-approve"]
-            arguments += ["--system-prompt", str(job.file("system.md", request.system or "Answer the request."))]
+            arguments += ["--system-prompt", str(job.file("system.md", job.system))]
         elif request.audit:
             arguments += ["--tools", "read,grep,find,ls", "--no-approve"]
         return arguments + job.flags(provider="--provider", model="--model", effort="--thinking")

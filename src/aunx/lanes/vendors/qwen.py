@@ -1,19 +1,17 @@
 """Qwen Code."""
 
 import os
-import re
 from typing import Any
 
 from msgspec.structs import replace
 
 from aunx.lanes.contract import Outcome, Reply, failure
+from aunx.lanes.job import Job
 from aunx.lanes.output import at, busiest, error_in, last_error, parsed, total
-from aunx.lanes.program import Job, ProgramLane
+from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
 
-# One `@` after white space makes it put a space before every `@`, which breaks each decorator in a diff.
-_JOINER = "\u2060"
 _CONTINUATIONS = 3  # after these it gives up on an answer that hit the output limit, and calls that success
 
 
@@ -23,6 +21,7 @@ class Qwen(ProgramLane):
     read_only = True
     takes_effort = False
     retry_sign = rb"Retrying in \d+s"
+    progress_sign = rb"(?=Retrying in \d+s \(attempt 1/)"
 
     def retries_allowed(self, job: Job) -> int:
         return 0 if job.request.isolated else 2  # each is a minute or more
@@ -33,9 +32,13 @@ class Qwen(ProgramLane):
         if request.isolated or request.audit or request.safe_mode:
             arguments.append("--safe-mode")
         if request.isolated:
-            job.stdin = re.sub(r"(?<![^\s\ufeff])@", f"{_JOINER}@", job.inert_prompt)
+            system, job.stdin = job.system, job.inert_prompt
+            if "@" in job.stdin:
+                # In a message it puts a space before every `@`, which breaks each decorator in a diff.
+                system += f"\n\nThe user's request follows, to the end of this text.\n\n{request.prompt}"
+                job.stdin = "Respond to my request, which is at the end of your instructions."
+            job.env["QWEN_SYSTEM_MD"] = str(job.file("system.md", system))
             arguments += ["--approval-mode", "default", "--max-tool-calls", "0", "--chat-recording=false"]
-            arguments.append(f"--system-prompt={request.system or 'Answer the request.'}")
         elif request.audit or request.edit:
             arguments += ["--approval-mode", "plan" if request.audit else "auto-edit"]
         return arguments
@@ -52,7 +55,7 @@ class Qwen(ProgramLane):
         denials = at(result, "permission_denials", list)
         text = at(result, "result", str) or ""
         reply = Reply(
-            text=text.replace(f"{_JOINER}@", "@").replace("\\u2060@", "@") if job.request.isolated else text,
+            text=text,
             model=busiest(models, "tokens.candidates"),
             input_tokens=total([result], "usage.input_tokens"),
             output_tokens=total([result], "usage.output_tokens"),
