@@ -86,6 +86,20 @@ def test_earlier_hooks_keep_their_name_neighbours_arguments_input_and_exit_code(
     assert snapshot(checkout.root) == before
 
 
+def test_an_earlier_hook_finds_its_parts_once_and_keeps_what_it_writes(checkout, log):
+    hooks = checkout.root / ".git/hooks"
+    (hooks / "pre-commit.sample").unlink(missing_ok=True)
+    parts = 'for part in $(find "$0.d" -type f) .git/hooks/pre-commit.*; do [ -d "$part" ] || "$part"; done'
+    program(hooks / "pre-commit", f'#!/bin/sh\n{parts}\necho ran >> "${{0%/*}}/.count"\n')
+    for name in ("pre-commit.d/a", "pre-commit.b"):
+        program(hooks / name, f'#!/bin/sh\necho {name} >> "$HOME/log"\n')
+    aunx("hooks", "install")
+    for _ in range(2):
+        commit(checkout).exits(0)
+        assert log() == ["pre-commit.d/a", "pre-commit.b", REVIEW]
+    assert checkout.read(".git/hooks/.count") == "ran\nran\n"
+
+
 def test_a_hook_that_git_skipped_stays_skipped(checkout, log):
     checkout.write({".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n"})
     aunx("hooks", "install")
@@ -102,7 +116,7 @@ def test_a_hook_that_replaced_ours_is_chained_and_the_older_one_is_not_lost(chec
     aunx("hooks", "install")
     commit(checkout).exits(0)
     assert log() == ["new", REVIEW, REVIEW]
-    assert "echo old" in checkout.read(".git/hooks/pre-commit.before-aunx.1")
+    assert "echo old" in checkout.read(".git/hooks/before-aunx.pre-commit.1")
 
 
 @pytest.mark.parametrize("runner", ["pre-commit", "prek"])

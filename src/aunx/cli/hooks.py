@@ -43,10 +43,8 @@ def run(args: argparse.Namespace) -> int:
     transaction = Transaction(project.root, project.repo)
     with transaction.planning(args.dry_run) as plan:
         hooks = GitHooks(plan, project)
-        (hooks.install if args.action == "install" else hooks.uninstall)(ids, args.force)
+        (hooks.install if args.action == "install" else hooks.uninstall)(ids, edited=args.force, shared=args.force)
         if not args.dry_run:
             transaction.apply(plan)
-    show_plan(plan)
-    if args.dry_run:
-        say("A dry run: nothing was changed.")
+    show_plan(plan, args.dry_run)
     return 0

@@ -8,9 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from aunx.errors import AunxError
+from aunx.install.exclude import set_excluded
 from aunx.install.hook_script import HOOK_AT, KEPT, KEPT_RUNNER, STAGES
 from aunx.install.hook_slot import Slot
-from aunx.install.plan import Content, Plan
+from aunx.install.plan import Plan
 from aunx.project import Project
 
 DEFAULT = "aunx-review"
@@ -24,7 +25,7 @@ class NotOursToEdit(AunxError):
 
 def hook_ids(names: Iterable[str]) -> list[str]:
     """Hook ids from ids, with or without `aunx-`, or from git's names for their stages."""
-    ids = []
+    ids: list[str] = []
     for name in names:
         id = HOOK_AT.get(name) or f"aunx-{name.removeprefix('aunx-')}"
         if name != "all" and id not in STAGES:
@@ -48,11 +49,15 @@ class GitHooks:
             return "installed, and edited since" if slot.script.edited else "installed"
         return self._run_by_another(slot) or "not installed"
 
-    def install(self, hooks: Iterable[str], force: bool = False) -> None:
-        """Add every step or, where a file is not ours to edit, none."""
+    def installed(self) -> list[str]:
+        slots = [slot for slot in self._slots(STAGES) if slot.script and self._prefix in slot.script.projects]
+        return list(dict.fromkeys(HOOK_AT[slot.stage] for slot in slots))
+
+    def install(self, hooks: Iterable[str], *, edited: bool = False, shared: bool = False) -> None:
+        """Add every step or, where a file is not ours to edit, none. `edited` and `shared` allow those cases."""
         slots = []
         for slot in self._slots(hooks):
-            if slot.script and slot.script.edited and not force:
+            if slot.script and slot.script.edited and not edited:
                 if self._prefix not in slot.script.projects:
                     raise NotOursToEdit(f"{slot.path} was edited; `aunx hooks install --force` writes it anew", 1)
                 self._plan.notes.append(f"Kept {slot.path}, which was edited; --force writes it anew.")
@@ -60,20 +65,22 @@ class GitHooks:
                 self._plan.notes.append(f"At {slot.stage}, {HOOK_AT[slot.stage]} is already {other}.")
             else:
                 slots.append(slot)
-        if slots and (why := self._why_not(slots, force)):
+        if slots and (why := self._why_not(slots, shared)):
             lines = "".join(f"\n  {self._file_to_edit(slot.stage)}:  {self._command(slot.stage)}" for slot in slots)
             raise NotOursToEdit(f"no hook was installed: {why}. Add these lines yourself, before any `exec`:{lines}", 1)
         for slot in slots:
             self._hide(slot.stage, True)
             slot.take(sorted({*(slot.script.projects if slot.script else ()), self._prefix}))
 
-    def uninstall(self, hooks: Iterable[str], force: bool = False) -> None:
+    def uninstall(self, hooks: Iterable[str], *, edited: bool = False, shared: bool = False) -> None:
         for slot in self._slots(hooks):
             if not slot.script or self._prefix not in slot.script.projects:
                 continue
-            if slot.script.edited and not force:
-                self._plan.notes.append(f"Kept {slot.path}, which was edited; --force removes it.")
-            elif not force and (why := self._why_not([slot], force)):
+            if slot.script.edited and not edited:
+                self._plan.notes.append(
+                    f"Kept {slot.path}, which was edited; `aunx hooks uninstall --force` removes it."
+                )
+            elif why := self._why_not([slot], shared):
                 self._plan.notes.append(f"Kept {slot.path}: {why}.")
             elif others := [project for project in slot.script.projects if project != self._prefix]:
                 slot.take(others)
@@ -84,15 +91,15 @@ class GitHooks:
     def _slots(self, hooks: Iterable[str]) -> list[Slot]:
         return [Slot(self._plan, self.folder, stage) for hook in hooks for stage in STAGES[hook]]
 
-    def _why_not(self, slots: list[Slot], force: bool) -> str | None:
+    def _why_not(self, slots: list[Slot], shared: bool) -> str | None:
         if self.folder.exists() and not self.folder.is_dir():
             return f"hooks are switched off, as core.hooksPath is {self.folder}"
         if self._is_husky:
             return f"husky rewrites {self.folder}"
         if tracked := [slot.path for slot in slots if slot.path in self._tracked]:
             return f"{tracked[0]} is tracked"
-        if not (self._in_git_dir or self._in_work_tree or force):
-            return f"other repositories may share {self.folder} (`aunx hooks --force` changes it for them all)"
+        if not (self._in_git_dir or self._in_work_tree or shared):
+            return f"other repositories may share {self.folder} (with --force, `aunx hooks` changes it for them all)"
         return None
 
     @cached_property
@@ -128,15 +135,9 @@ class GitHooks:
 
     def _hide(self, stage: str, hidden: bool) -> None:
         """Our script names this machine's Python, so in the work tree it is kept from `git add`."""
-        if not self._in_work_tree:
-            return
-        path = self._repo.common_dir / "info/exclude"
-        name = re.sub(r"[\\*?\[]", r"\\\g<0>", (self.folder / stage).relative_to(self._repo.root).as_posix())
-        ours = os.fsencode("# aunx\n" + "".join(f"/{name}{suffix}\n" for suffix in ("", KEPT, KEPT_RUNNER)))
-        data = old.data if (old := self._plan.content(path)) else b""
-        if hidden != (ours in data) and not (old and old.link):
-            gap = b"\n" if data and not data.endswith(b"\n") else b""
-            self._plan.put(path, Content(data + gap + ours if hidden else data.replace(ours, b"")))
+        if self._in_work_tree:
+            paths = [self.folder / (prefix + stage) for prefix in ("", KEPT, KEPT_RUNNER)]
+            set_excluded(self._plan, self._repo, paths, hidden)
 
 
 def _has(path: Path, pattern: str) -> bool:

@@ -16,8 +16,9 @@ STAGES = {
     "aunx-gate": ("pre-push",),
 }
 HOOK_AT = {stage: hook for hook, stages in STAGES.items() for stage in stages}
-# Added to the names of what we found in our place: the user's own hook, and pre-commit's or prek's.
-KEPT, KEPT_RUNNER = ".before-aunx", ".runner-before-aunx"
+# Put before the names of what we found in our place: the user's own hook, and pre-commit's or prek's.
+# Not after, since some hooks run every `pre-commit.*` and would find themselves.
+KEPT, KEPT_RUNNER = "before-aunx.", "runner-before-aunx."
 
 _HEADER = re.compile(rb"^# aunx-hook: format=1 sum=(\w+) projects=(\[.*\])\n", re.MULTILINE)
 _SHEBANG = b"#!/bin/sh\n"
@@ -26,8 +27,8 @@ python=@PYTHON@
 stage=@STAGE@
 case $0 in /*) hooks=${0%/*} ;; */*) hooks=$PWD/${0%/*} ;; *) hooks=$PWD ;; esac
 called=${0##*/}
-own=$hooks/$stage@KEPT@
-runner=$hooks/$stage@KEPT_RUNNER@
+own=$hooks/@KEPT@$stage
+runner=$hooks/@KEPT_RUNNER@$stage
 
 # A hook may go by its own name and look for files beside itself, so it runs from a mirror of this folder.
 earlier() (
@@ -35,16 +36,27 @@ earlier() (
     [ "$called" = "$stage" ] && [ -x "$runner" ] && first=$runner
     [ -x "$first" ] && [ "${AUNX_EARLIER_HOOK-}" != "$first" ] || exit 0
     mirror=$(mktemp -d "$hooks.aunx-XXXXXX") || exit
-    trap 'rm -rf "$mirror"' EXIT
+    name=$1
+    trap leave EXIT
     trap 'exit 130' HUP INT TERM
     echo '*' >"$mirror/.gitignore"
     ln -s "$hooks"/* "$hooks"/.[!.]* "$mirror" 2>/dev/null
     rm -f "$mirror/$1" && ln -s "$first" "$mirror/$1" || exit
     [ "$first" = "$runner" ] && [ -x "$own" ] && ln -sf "$own" "$mirror/$stage.legacy"
-    name=$1
+    # `find` does not enter a link to a folder.
+    [ -d "$hooks/$1.d" ] && rm "$mirror/$1.d" && cp -RPp "$hooks/$1.d/" "$mirror/$1.d"
     shift
     AUNX_EARLIER_HOOK=$first "$mirror/$name" "$@"
 )
+
+# What that hook wrote beside itself belongs in the real folder.
+leave() {
+    rm -f "$mirror/.gitignore"
+    for file in "$mirror"/* "$mirror"/.[!.]*; do
+        [ -L "$file" ] || [ ! -e "$file" ] || [ "$file" = "$mirror/$name.d" ] || mv -f "$file" "$hooks"
+    done
+    rm -rf "$mirror"
+}
 
 gone() {
     printf 'aunx: @HOOK@ cannot run: %s %s.\n' "$python" "$1" >&2

@@ -16,7 +16,7 @@ class Slot:
     def __init__(self, plan: Plan, folder: Path, stage: str) -> None:
         self._plan, self.stage = plan, stage
         self.path = folder / stage
-        self._kept, self._kept_runner = folder / (stage + KEPT), folder / (stage + KEPT_RUNNER)
+        self._kept, self._kept_runner = folder / (KEPT + stage), folder / (KEPT_RUNNER + stage)
         # pre-commit and prek move the hook that they find to this name, and run it.
         self._legacy = folder / f"{stage}.legacy"
         self._first = plan.content(self.path)

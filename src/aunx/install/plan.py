@@ -60,6 +60,7 @@ class Plan:
         self.steps: dict[Path, Step] = {}
         self.spare_folders: list[Path] = []  # removed at the end, if they are empty
         self.notes: list[str] = []
+        self.advice = ""  # what is left for the user to do by hand
 
     def content(self, path: Path) -> Content | None:
         """What `path` holds once the steps so far are taken."""

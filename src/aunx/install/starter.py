@@ -1,0 +1,109 @@
+"""First acceptance checks, from the tools that the project already uses. Nothing is run to find them."""
+
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+from aunx import files
+from aunx.errors import AunxError
+from aunx.lanes.output import at
+
+Check = dict[str, Any]
+_TIMEOUT_MS = 900_000
+_NOT_SOURCE = {"node_modules", "site-packages", "__pycache__", "build", "dist", "target", "venv"}
+_MANAGERS = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"}
+_OTHER_SUITES = {"Cargo.toml": ["cargo", "test"], "go.mod": ["go", "test", "./..."]}
+_PARSE_ALL = (
+    "import ast, glob; [ast.parse(open(f, 'rb').read(), f)"
+    " for f in glob.glob('**/*.py', recursive=True) if 'site-packages' not in f and 'node_modules' not in f]"
+)
+# `git grep` exits 1 when it has looked and found nothing.
+_NO_CONFLICTS = "git --no-pager grep --no-index --exclude-standard -InE '^(<{7}|>{7}) '; test $? = 1"
+
+
+def starter_checks(root: Path) -> list[Check]:
+    has_python, has_tests = _python_files(root)
+    checks = [*_python_checks(root, has_tests), *_other_suites(root)]
+    if not checks and has_python:
+        checks = [_check("syntax", "every Python file parses", ["python3", "-c", _PARSE_ALL])]
+    return checks or [_check("no-conflict-markers", "no file holds a merge conflict", _NO_CONFLICTS)]
+
+
+def as_file(checks: list[Check]) -> str:
+    return json.dumps({"version": 1, "checks": checks}, indent=2) + "\n"
+
+
+def _check(id: str, description: str, command: str | list[str]) -> Check:
+    return {"id": id, "description": description, "command": command, "timeoutMs": _TIMEOUT_MS}
+
+
+def _python_checks(root: Path, has_tests: bool) -> Iterator[Check]:
+    path = root / "pyproject.toml"
+    config = files.parse_toml(files.read_text(path), path) if path.is_file() else {}
+    if (root / "manage.py").is_file() and not _configures_pytest(root, config):
+        yield _check("tests", "the test suite passes", f"{_reach(root, 'django-admin') or ''}python3 manage.py test")
+    elif has_tests:
+        yield _check("tests", "the test suite passes", _pytest(root)) | {"suite": True}
+    uses_ruff = at(config, "tool.ruff", dict) or any((root / name).is_file() for name in ("ruff.toml", ".ruff.toml"))
+    if uses_ruff and (reach := _reach(root, "ruff")) is not None:
+        yield _check("lint", "ruff finds nothing", f"{reach}ruff check --no-fix .")
+    # Without these keys, only the project knows what it gives mypy.
+    if {"files", "packages"} & set(at(config, "tool.mypy", dict) or ()) and (reach := _reach(root, "mypy")) is not None:
+        yield _check("types", "mypy finds nothing", f"{reach}mypy")
+
+
+def _configures_pytest(root: Path, config: dict[str, Any]) -> bool:
+    return bool(at(config, "tool.pytest", dict)) or any((root / n).is_file() for n in ("pytest.ini", "conftest.py"))
+
+
+def _pytest(root: Path) -> str:
+    """`python -m` also finds a project that is not installed, so it is used where that Python has pytest."""
+    if reach := _reach(root, "pytest"):
+        return f"{reach}python -m pytest -q"
+    if (script := shutil.which("pytest")) is None:
+        return "python3 -m pytest -q"
+    beside = (name for name in ("python", "python3") if shutil.which(name) == str(Path(script).with_name(name)))
+    return next((f"{name} -m pytest -q" for name in beside), "pytest -q")
+
+
+def _reach(root: Path, program: str) -> str | None:
+    """What goes before a command so that it finds the project's own `program`, here and in CI."""
+    for venv in (".venv", "venv"):
+        if (root / venv / "bin" / program).exists() or any((root / venv).glob(f"lib/*/site-packages/{program}")):
+            return f'PATH="$PWD/{venv}/bin:$PATH" '
+    if shutil.which(program):
+        return ""
+    return next(
+        (f"{tool} run " for lock, tool in _MANAGERS.items() if (root / lock).exists() and shutil.which(tool)), None
+    )
+
+
+def _other_suites(root: Path) -> Iterator[Check]:
+    commands = [command for name, command in _OTHER_SUITES.items() if (root / name).is_file()]
+    for command in commands + [["npm", "test"]] * _has_npm_tests(root / "package.json"):
+        if shutil.which(command[0]):
+            yield _check(f"{command[0]}-test", f"{command[0]}'s tests pass", command)
+
+
+def _has_npm_tests(path: Path) -> bool:
+    try:
+        script = at(files.parse_json(files.read_text(path), path), "scripts.test", str)
+    except AunxError:
+        return False
+    return bool(script and "no test specified" not in script)
+
+
+def _python_files(root: Path) -> tuple[bool, bool]:
+    """Whether there is any, and whether one is a test file."""
+    found = False
+    for _, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SOURCE]
+        for name in (name for name in names if name.endswith(".py")):
+            if fnmatch(name, "test_*.py") or fnmatch(name, "*_test.py"):
+                return True, True
+            found = True
+    return found, False
