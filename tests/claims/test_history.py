@@ -44,7 +44,7 @@ def test_a_new_check_must_not_pass_at_the_base(checkout):
         {"id": "real", "command": "grep 2 dist/version", "needs": ["build"], **new},
         {"id": "idle", "command": "test -e dist/version", "needs": ["build"], **new},
         {"id": "unbuilt", "command": "test -e dist/version", **new},
-        {"id": "hangs", "command": "grep 2 version || sleep 600", "timeoutMs": 1500, **new},
+        {"id": "hangs", "command": "read v < version; [ $v = 2 ] || sleep 600", "timeoutMs": 2000, **new},
         base=base,
     )
     verdicts = [outcome.verdict for outcome in outcomes.values()]

@@ -72,6 +72,19 @@ def test_private_ignored_and_outside_files_are_not_sent(lane, checkout, home):
     assert lane.calls() == []
 
 
+def test_a_change_cannot_lift_private_for_its_own_claim(lane, checkout):
+    base = checkout.git("rev-parse", "HEAD")
+    checkout.commit({"aunx.toml": 'ais = ["scripted"]'})
+    assert "no local lane" in judge(base, **ASK | {"file": "customers/list.md"}).evidence
+    assert lane.calls() == []
+
+
+def test_fails_before_asks_about_the_base_too(lane, checkout):
+    checkout.write({"guide.md": "A wholly new sentence"})
+    lane.script(verify=[step(yes("A wholly new sentence"), when="wholly"), {"verdict": "NOT_MET"}])
+    assert judge("HEAD", **ASK, fails_before=True).evidence.endswith("at the base HEAD: scripted says no")
+
+
 def test_without_a_file_the_lane_may_ask_once(lane):
     Path("link.md").symlink_to("customers/list.md")
     need = {"need": ["guide.md", "customers/list.md", "link.md", "DONE.toml", "../x"]}

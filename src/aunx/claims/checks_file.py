@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta, Struct, field
 
 from aunx import files
-from aunx.claims import command
+from aunx.claims.command import Command, shown, validate, validate_text
 from aunx.claims.item import ClaimsFile, Item, checked_id, id_lines
 from aunx.errors import AunxError
 from aunx.outcome import Kind
@@ -19,14 +19,14 @@ _MISSPELT = {"failsbefore", "failbefore", "failedbefore", "failsbefor", "failsbf
 class Check(Item, kw_only=True):
     kind: ClassVar[Kind] = "check"
 
-    command: command.Command | None  # None for a manual check
+    command: Command | None  # None for a manual check
     cwd: str = "."
     timeout: float = 30
     parallel: bool | None = None  # None leaves it to the file
     suite: bool = False  # it runs the project's tests, which a plain pytest run does anyway
 
     def expected(self) -> str:
-        return "a person's sign-off" if self.command is None else f"`{command.shown(self.command)}` exits 0"
+        return "a person's sign-off" if self.command is None else f"`{shown(self.command)}` exits 0"
 
 
 class _Entry(Struct, kw_only=True):
@@ -77,9 +77,9 @@ def _check(id: str, raw: dict[str, Any], where: str, line: int | None) -> Check:
             raise AunxError(f"{where}: unknown key `{key}`; did you mean `fails_before`?")
     manual = entry.manual is True
     try:
-        command.validate_text("cwd", entry.cwd)
+        validate_text("cwd", entry.cwd)
         if not manual:
-            command.validate(_command(entry.command))
+            validate(_command(entry.command))
     except ValueError as error:
         raise AunxError(f"{where}: {error}") from error
     prose = [value for key in ("description", "source") if isinstance(value := raw.get(key), str)]
@@ -99,7 +99,7 @@ def _check(id: str, raw: dict[str, Any], where: str, line: int | None) -> Check:
     )
 
 
-def _command(value: object) -> command.Command:
+def _command(value: object) -> Command:
     if isinstance(value, str) or (isinstance(value, list) and all(isinstance(word, str) for word in value)):
         return value
     raise ValueError('give a `command` (a string, or an array of strings), or "manual": true')

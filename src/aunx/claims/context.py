@@ -42,6 +42,9 @@ class Context:
     ) -> None:
         self._project, self._base, self._env = project, base, env
         self.root, self.head = root, head
+        self.private_in = (
+            [head] if head else []
+        )  # the commits whose `private` holds, with the base's and the checkout's
         # For each file: what its items came to, and their versions at the base.
         self.outcomes: dict[ClaimsFile[Any], dict[str, Outcome]] = {}
         self.histories: dict[ClaimsFile[Any], Any] = {}
@@ -67,7 +70,7 @@ class Context:
 
     def folder(self, file: ClaimsFile[Any]) -> Path:
         """The folder that the file's paths are relative to."""
-        return (self.root / file.name if self.root else file.path).parent
+        return (self.root / file.name).parent if self.root else file.folder
 
     def environment(self, file: ClaimsFile[Any]) -> dict[str, str]:
         """The environment for the file's commands."""

@@ -39,14 +39,15 @@ class ClaimsFile(Generic[T]):
     """A valid file. `items` are in file order, except that each comes after what it needs."""
 
     def __init__(self, path: Path, items: Sequence[T], source: Path | str, *, parallel: bool) -> None:
-        self.path = Path(os.path.realpath(path.parent), path.name)
+        self.folder = Path(os.path.realpath(path.parent))
+        self.path = self.folder / path.name
         self.parallel = parallel
         self.by_id = {item.id: item for item in items}
         if len(self.by_id) < len(items):
             twice = next(item for item in items if self.by_id[item.id] is not item)
             raise AunxError(f"{source}: the id {twice.id} is used twice")
         self.items = self.with_needs(items, source)
-        root = repository_root(self.path.parent)
+        root = repository_root(self.folder)
         self.in_repository = root is not None
         self.name = self.path.relative_to(root).as_posix() if root else path.name  # from the repository's root
 

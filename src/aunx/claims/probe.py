@@ -76,4 +76,5 @@ class Probe(Struct, forbid_unknown_fields=True, kw_only=True):
         from aunx.claims.before import exported
 
         with exported(place.context.project, commit) as there:
+            there.private_in += place.context.private_in
             return cls.run_all(probes, Place(place.file, there))

@@ -20,7 +20,7 @@ class Shelf:
         self._context = context
         self._hidden = hidden
         self.root = (context.root or context.project.repo.root).resolve()
-        self._privacy = Privacy(context.project, filter(None, [context.head]))
+        self._privacy = Privacy(context.project, filter(None, [*context.private_in, context.base]))
 
     @cached_property
     def names(self) -> set[str]:

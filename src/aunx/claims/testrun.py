@@ -23,7 +23,7 @@ def run_tests(ids: list[str], place: Place, base: str | None = None) -> list[Fou
     targets = []
     for id in ids:
         path, separator, rest = id.partition("::")
-        targets.append(os.path.relpath(place.file.path.parent / path, place.context.project.root) + separator + rest)
+        targets.append(os.path.relpath(place.file.folder / path, place.context.project.root) + separator + rest)
     with _tree(place, base) as (project, tree):
         (result,) = run_trials(project, [Trial(tree, list(dict.fromkeys(targets)), repeat=False)])
     return [_verdict(target, result, at_base=base is not None) for target in targets]

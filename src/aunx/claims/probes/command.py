@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 from msgspec import Meta
 
 from aunx import files, process
-from aunx.claims import command
+from aunx.claims.command import Command, shown, validate, validate_text
 from aunx.claims.probe import Found, Place, Probe, Seconds, Text, met, not_met, unverifiable
 from aunx.hookspecs import hookimpl
 
@@ -16,19 +16,19 @@ _CAPTURED_BYTES = 4 * files.MIB
 class CommandProbe(Probe, kw_only=True):
     kind: ClassVar[str] = "command"
 
-    command: command.Command
+    command: Command
     exit: Annotated[int, Meta(ge=0, le=255)] = 0
     contains: Text | None = None
     cwd: Text = "."
     timeout: Seconds = 120
 
     def __post_init__(self) -> None:
-        command.validate(self.command)
-        command.validate_text("cwd", self.cwd)
+        validate(self.command)
+        validate_text("cwd", self.cwd)
 
     def expected(self) -> str:
         printing = f" and prints {self.contains!r}" if self.contains else ""
-        return f"`{command.shown(self.command)}` exits {self.exit}{printing}"
+        return f"`{shown(self.command)}` exits {self.exit}{printing}"
 
     def run(self, place: Place) -> Found:
         return self._run(place, if_missing=unverifiable)
