@@ -61,6 +61,9 @@ leave() {
 gone() {
     printf 'aunx: @HOOK@ cannot run: %s %s.\n' "$python" "$1" >&2
     printf 'Install pytest-aunx and run `aunx hooks install @HOOK@`, or delete %s.\n' "$hooks/$called" >&2
+    for kept in "$own" "$runner"; do
+        [ -e "$kept" ] && printf 'The hook that ran before it is %s.\n' "$kept" >&2
+    done
     exit 1
 }
 

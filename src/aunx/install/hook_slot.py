@@ -41,7 +41,8 @@ class Slot:
         if self.runner_leads:
             self._plan.put(self._legacy, None)
         if not self.script and self._first:
-            self._plan.notes.append(f"The {self.stage} hook that was there still runs, before ours.")
+            remark = " To remove that runner, run `aunx hooks uninstall` first." if self.runner_leads else ""
+            self._plan.notes.append(f"The {self.stage} hook that was there still runs, before ours.{remark}")
 
     def give_back(self) -> None:
         own = self._plan.content(self._kept)

@@ -82,7 +82,8 @@ class Plan:
         old = content.data if (content := self.content(path)) else b""
         if old.count(b"\r\n") * 2 > old.count(b"\n"):
             text = text.replace("\n", "\r\n")
-        self.put(path, Content(text.encode("utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else "utf-8")))
+        encoding = "utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else "utf-8"
+        self.put(path, Content(text.encode(encoding, "backslashreplace")))  # JSON may hold half a surrogate pair
 
     def new_folders(self) -> list[Path]:
         """The folders that the steps will create, outermost first."""

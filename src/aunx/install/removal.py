@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from aunx.claims.item import repository_root
 from aunx.config.load import POLICY_FILES
 from aunx.errors import AunxError
-from aunx.gate.base import in_repository
 from aunx.install import claude_hooks
 from aunx.install.exclude import set_excluded
 from aunx.install.git_hooks import GitHooks
@@ -77,7 +77,7 @@ def remove_inserted(plan: Plan, root: Path, record: Manifest, name: str) -> None
 
 
 def _remove_hooks(plan: Plan, project: Project) -> None:
-    has_repository = in_repository(project.root)
+    has_repository = repository_root(project.root) is not None
     if has_repository:
         GitHooks(plan, project).uninstall(STAGES)
     if (project.root / claude_hooks.SETTINGS).exists():

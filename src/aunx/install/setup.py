@@ -9,8 +9,8 @@ from operator import attrgetter
 from aunx import __version__
 from aunx.claims.checks_file import FILE_NAME as CHECKS
 from aunx.claims.done_file import FILE_NAME as DONE
+from aunx.claims.item import repository_root
 from aunx.errors import AunxError
-from aunx.gate.base import in_repository
 from aunx.install import agents, claude_hooks, documents, starter
 from aunx.install.choices import Choices, effort_auto
 from aunx.install.exclude import set_excluded
@@ -60,9 +60,7 @@ class Setup:
             return
         checks = starter.starter_checks(root)
         self._write(IN_PROJECT + CHECKS, starter.as_file(checks))
-        ids = [check["id"] for check in checks]
-        remark = "" if any("test" in id for id in ids) else " No tests were found, so add checks of your own."
-        self._plan.notes.append(f"Starter checks: {', '.join(ids)}.{remark}")
+        self._plan.notes.append(starter.summary(checks))
 
     def _add_agent_files(self) -> None:
         record, choices, stack = self._record, self._choices, self._stack
@@ -148,7 +146,7 @@ class Setup:
         if not wanted and not (root / claude_hooks.SETTINGS).exists():
             return
         path = inside(root, claude_hooks.SETTINGS)
-        if wanted and in_repository(root):
+        if wanted and repository_root(root):
             set_excluded(self._plan, self._project.repo, [path], True)
         claude_hooks.set_hooks(self._plan, path, wanted)
         if "stop" in (wanted or ()) and not (root / DONE).exists():
@@ -163,7 +161,7 @@ class Setup:
             self._rules.save(record, self._beside_node)
 
     def _add_git_hooks(self) -> None:
-        if not in_repository(self._project.root):
+        if not repository_root(self._project.root):
             self._plan.notes.append("No git repository here, so no hooks; after `git init`, run `aunx hooks install`.")
             return
         hooks, choices = GitHooks(self._plan, self._project), self._choices

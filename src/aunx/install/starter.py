@@ -17,6 +17,7 @@ _TIMEOUT_MS = 900_000
 _NOT_SOURCE = {"node_modules", "site-packages", "__pycache__", "build", "dist", "target", "venv"}
 _MANAGERS = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"}
 _OTHER_SUITES = {"Cargo.toml": ["cargo", "test"], "go.mod": ["go", "test", "./..."]}
+_PYTEST_NOT_FOUND = "python3 -m pytest"
 _PARSE_ALL = (
     "import ast, glob; [ast.parse(open(f, 'rb').read(), f)"
     " for f in glob.glob('**/*.py', recursive=True) if 'site-packages' not in f and 'node_modules' not in f]"
@@ -35,6 +36,15 @@ def starter_checks(root: Path) -> list[Check]:
 
 def as_file(checks: list[Check]) -> str:
     return json.dumps({"version": 1, "checks": checks}, indent=2) + "\n"
+
+
+def summary(checks: list[Check]) -> str:
+    line = f"Starter checks: {', '.join(check['id'] for check in checks)}."
+    if any(check["command"] == _PYTEST_NOT_FOUND for check in checks):
+        return f"{line} No pytest is in .venv or on PATH: activate the project's environment before `aunx gate`."
+    if not any("test" in check["id"] for check in checks):
+        return f"{line} No tests were found, so add checks of your own."
+    return line
 
 
 def _check(id: str, description: str, command: str | list[str]) -> Check:
@@ -65,7 +75,7 @@ def _pytest(root: Path) -> str:
     if reach := _reach(root, "pytest"):
         return f"{reach}python -m pytest -q"
     if (script := shutil.which("pytest")) is None:
-        return "python3 -m pytest -q"
+        return _PYTEST_NOT_FOUND
     beside = (name for name in ("python", "python3") if shutil.which(name) == str(Path(script).with_name(name)))
     return next((f"{name} -m pytest -q" for name in beside), "pytest -q")
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from aunx import files
+from aunx.claims.item import repository_root
 from aunx.environment import state_folder
 from aunx.errors import AunxError
 from aunx.project import Project
@@ -79,7 +80,7 @@ def _project(event: Event) -> Project:
     """The session's project, in the worktree where the agent is. Never another one that it has wandered into."""
     project = Project.find(Path(os.environ.get("CLAUDE_PROJECT_DIR") or event.cwd or "."))
     here = Path(event.cwd or project.root).resolve()
-    top = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), None)
+    top = repository_root(here)
     if top and (top / ".git").is_file() and not project.root.is_relative_to(top):
         from aunx.proof.interpreter import checkouts
 
