@@ -1,0 +1,113 @@
+"""Finds and loads the files that `aunx read` was pointed at."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct
+
+from aunx import files, secrets
+from aunx.change import MAX_FILE_BYTES, as_text, is_binary
+from aunx.claims.item import repository_root
+from aunx.claims.paths import Tree
+from aunx.delegation.secrecy import withheld
+from aunx.errors import AunxError
+from aunx.project import Project
+from aunx.proof.untracked import is_secret_name
+from aunx.routing.paths import matcher
+
+MAX_FILES = 20_000
+MAX_BYTES = 16 * files.MIB
+
+
+class Page(Struct):
+    name: str  # from the current folder
+    text: str  # masked
+    private: bool
+    named: bool  # by itself, and not through a folder or a glob
+
+
+class Unread(Struct):
+    file: str
+    reason: str
+    missed: bool = False  # it should have been read, as opposed to left out by policy
+
+
+def gather(paths: Sequence[str]) -> tuple[list[Page], list[Unread]]:
+    found: dict[str, bool] = {}
+    for path in paths:
+        for name in _expand(path):
+            name = os.path.relpath(name)
+            found[name] = found.get(name, False) or os.path.isfile(path)
+    if len(found) > MAX_FILES:
+        raise AunxError(f"{len(found)} files are more than the limit of {MAX_FILES}; name fewer")
+    is_private = _privacy_test()
+    pages, unread, size = [], [], 0
+    for name, named in found.items():
+        try:
+            text = _text(name, named)
+        except AunxError as error:
+            unread.append(Unread(name, str(error).removeprefix(f"{name}: "), missed=named))
+            continue
+        if (size := size + len(text)) > MAX_BYTES:
+            raise AunxError(f"these files hold more than the limit of {MAX_BYTES // files.MIB} MiB of text; name fewer")
+        pages.append(Page(name, secrets.mask(text), is_private(name), named))
+    return pages, unread
+
+
+def _expand(path: str) -> list[str]:
+    if not os.path.isdir(path):
+        if matches := Tree(Path.cwd(), "").find(path):
+            return matches
+        raise AunxError(f"{path}: no such file or folder")
+    if not repository_root(folder := Path(path).resolve()):
+        return [os.path.join(path, name) for name in Tree(folder, "").find("**")]
+    from aunx.git import Repo
+
+    listed = Repo(folder).fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return [name for name in sorted({os.path.join(path, name) for name in listed}) if os.path.lexists(name)]
+
+
+def _text(name: str, named: bool) -> str:
+    if is_secret_name(name) or (os.path.islink(name) and is_secret_name(os.path.realpath(name))):
+        raise AunxError("named like a file of credentials")
+    if os.path.islink(name) and not named:
+        raise AunxError("a symbolic link; name it to have it read")
+    data = files.read_bytes(Path(name), MAX_FILE_BYTES)
+    if is_binary(data):
+        raise AunxError("not UTF-8 text")
+    return as_text(data)
+
+
+def _privacy_test() -> Callable[[str], bool]:
+    """A file is private if any project that it lies in says so, under its own name or the one that a link gives it."""
+    rules = cache(lambda root: _rules(Project.find(root)))
+
+    @cache
+    def roots(folder: Path) -> list[Path]:
+        project = Project.find(folder)
+        is_top = not project.policy_file or (project.root / ".git").exists() or project.root == project.root.parent
+        return [project.root, *([] if is_top else roots(project.root.parent))]
+
+    real_folder = cache(lambda folder: Path(os.path.realpath(folder)))
+
+    def spellings(name: str) -> Iterator[tuple[Path, Path]]:
+        folder, base = os.path.split(name)
+        yield Path.cwd(), Path(os.path.abspath(name))
+        for path in (real_folder(folder) / base, *([Path(name).resolve()] if os.path.islink(name) else [])):
+            yield path.parent, path
+
+    return lambda name: any(rules(root)(str(path)) for folder, path in spellings(name) for root in roots(folder))
+
+
+def _rules(project: Project) -> Callable[[str], bool]:
+    if repository_root(project.root):
+        top, test = project.repo.root, withheld(project, project.repo.resolve("HEAD"))
+    else:
+        lists = [
+            matcher([*map(str.lower, patterns)]) for patterns in (project.policy.private, project.personal.private)
+        ]
+        top, test = project.root, lambda path: any(covers(path.lower()) for covers in lists)
+    inside = os.path.join(top, "")
+    return lambda path: path.startswith(inside) and test(path.removeprefix(inside))

@@ -1,0 +1,171 @@
+"""Builds and checks the slices of a wave side by side, each on the work of those that it needs."""
+
+import threading
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from aunx.claims.schedule import run_when_ready
+from aunx.delegation import commits, scope, show
+from aunx.delegation.acceptance import Acceptance, Commands, numbered
+from aunx.delegation.assignment import Assignment
+from aunx.delegation.build import Build, build, message
+from aunx.delegation.options import Options
+from aunx.delegation.plan_file import Plan, Slice
+from aunx.delegation.progress import Progress
+from aunx.delegation.verdict import Verdict, verdict_of, waived
+from aunx.gate.decision import objection
+from aunx.outcome import Outcome
+from aunx.process.threads import stop_if_asked
+from aunx.project import Project
+from aunx.review.cache import digest
+
+DEFERRED = "left for the merged result"
+_WHOLE = ""  # no slice has this id
+
+
+class Part(Struct, kw_only=True):
+    """What became of one slice."""
+
+    id: str
+    assignment: Assignment
+    built: Build | None = None
+    resumed: bool = False
+    items: list[Outcome] = []
+    verdict: Verdict | Literal["NOT_RUN"] = "NOT_RUN"
+
+    def as_json(self) -> dict[str, Any]:
+        built = self.built or Build(lane="", family=None)
+        return {
+            "id": self.id,
+            "verdict": self.verdict,
+            "resumed": self.resumed,
+            "lane": built.lane or None,
+            "commit": built.commit,
+            "files": built.files,
+            "said": built.said,
+            "cost": built.cost,
+            "route": self.assignment.route.as_json(),
+            "items": self.items,
+            "notes": built.notes,
+        }
+
+
+def commands_of(slice: Slice) -> Commands:
+    return numbered(slice.id, slice.checks)
+
+
+class Slices:
+    def __init__(
+        self, project: Project, plan: Plan, start: str, assignments: Mapping[str, Assignment], acceptance: Acceptance
+    ) -> None:
+        self._project, self._plan, self._start, self._acceptance = project, plan, start, acceptance
+        self.progress = Progress(project, plan.path)
+        self.parts = {slice.id: Part(id=slice.id, assignment=assignments[slice.id]) for slice in plan.slices}
+        self._edits: dict[str, commits.Edits] = {}  # of each slice that is built
+        self._failing_before: dict[str, set[str]] = {}  # by commit, the project's checks that do not pass there
+        self._lock = threading.Lock()
+        self._spare_calls: int | None = None
+
+    def resume(self) -> None:
+        """Take up what an earlier run built from the same task, the same files and the same work of others."""
+        for slice in self._plan.slices:
+            is_ready = all(need in self._edits for need in slice.needs)
+            if is_ready and (built := self.progress.find(slice.id, self._key(slice))):
+                self._take(slice, built)
+                self.parts[slice.id].resumed = True
+
+    @property
+    def due(self) -> int:
+        return sum(part.built is None for part in self.parts.values())
+
+    def run(self, options: Options, jobs: int) -> None:
+        self._spare_calls = None if self._plan.budget is None else self._plan.budget - self.due
+
+        def work(slice: Slice) -> None:
+            stop_if_asked()
+            if all(self.parts[need].verdict == "PASS" for need in slice.needs):
+                self._run_one(slice, options)
+            show.part(self.parts[slice.id])
+
+        run_when_ready(work, self._plan.slices, jobs)
+
+    def merged(self) -> str:
+        """The same work on the same start is the same commit, so a rerun makes no second branch."""
+        key = digest(self._start, [self._edits[slice.id] for slice in self._plan.slices])
+        whole = self.progress.find(_WHOLE, key) or Build(lane="", family=None, commit=self._with(self._plan.slices))
+        self.progress.keep(_WHOLE, key, whole)
+        assert whole.commit is not None
+        return whole.commit
+
+    def _with(self, slices: Iterable[Slice]) -> str:
+        """The start, with a commit for each of these slices and for those that they need."""
+        commit = self._start
+        for slice in self._plan.order.with_needs(slices):
+            part = self.parts[slice.id]
+            assert part.built is not None
+            text = message(part.assignment, part.built.lane)
+            commit = commits.commit(self._project, commit, self._edits[slice.id], text)
+        return commit
+
+    def _run_one(self, slice: Slice, options: Options) -> None:
+        part, commands = self.parts[slice.id], commands_of(slice)
+        base = self._with(self._plan.order.by_id[need] for need in slice.needs)
+        if part.built is None:
+            checks = self._acceptance.items(commands)[-len(commands) :] if commands else []
+            built = build(
+                self._project, part.assignment, base, checks, timeout=options.timeout, may_fall_back=self._spend_spare
+            )
+            self._take(slice, built)
+            self.progress.keep(slice.id, "" if built.faults else self._key(slice), built)
+            commit = built.commit
+        else:
+            built, commit = part.built, self._with([slice])
+        part.items = built.faults or self._collisions(slice)
+        if commit and not part.items:
+            part.items = waived(self._checked(base, commit, commands), options.waive)
+        part.verdict = verdict_of(part.items)
+        if part.verdict == "FAIL" and not built.faults:
+            self.progress.keep(slice.id, "", built)
+
+    def _take(self, slice: Slice, built: Build) -> None:
+        self.parts[slice.id].built = built
+        if built.commit and not built.faults:
+            self._edits[slice.id] = commits.edits_between(self._project.repo, f"{built.commit}^", built.commit)
+
+    def _key(self, slice: Slice) -> str:
+        is_its = scope.allows(slice.files, self._project.prefix)
+        own = [(path, entry) for path, entry in self._project.repo.entries(self._start).items() if is_its(path)]
+        needs = [self._edits[need] for need in slice.needs]
+        return digest(self._project.prefix, slice.task, slice.files, slice.lane, own, needs)
+
+    def _collisions(self, slice: Slice) -> list[Outcome]:
+        """The plan was refused if its patterns overlap. This is for a folder that was named like a file."""
+        with self._lock:
+            others = {path for id, edits in list(self._edits.items()) if id != slice.id for path in edits}
+        if shared := commits.clashing(self._edits[slice.id], others):
+            return [objection("overlap", "No other slice changes its files", f"another changed {min(shared)}")]
+        return []
+
+    def _checked(self, base: str, commit: str, commands: Commands) -> list[Outcome]:
+        """A slice must break none of the project's checks. One that failed without it may need the other slices."""
+        own, shared = self._acceptance.of_slice(commit, commands)
+        if all(item.passed for item in shared):
+            return [*shared, *own]
+        with self._lock:
+            if base not in self._failing_before:
+                before = self._acceptance.of_slice(base, {})[1]
+                self._failing_before[base] = {item.id for item in before if not item.passed}
+        waits = self._failing_before[base]
+        return [
+            *(replace(i, passed=True, state=DEFERRED) if not i.passed and i.id in waits else i for i in shared),
+            *own,
+        ]
+
+    def _spend_spare(self) -> bool:
+        with self._lock:
+            if self._spare_calls is not None:
+                self._spare_calls -= 1
+            return self._spare_calls is None or self._spare_calls >= 0
