@@ -181,3 +181,10 @@ def _has_sandbox():
 
 # In CI these must run, so there a missing sandbox fails them.
 needs_sandbox = pytest.mark.skipif(not (os.environ.get("CI") or _has_sandbox()), reason="needs a working bubblewrap")
+
+# What pip and uv need to reach their index. Read on import, before each test's environment is cleaned.
+INSTALLER_ENV = {
+    name: value
+    for name, value in os.environ.items()
+    if name.upper().startswith(("PIP_", "UV_", "SSL_CERT_")) or name.upper().endswith(("_PROXY", "_CA_BUNDLE"))
+} | {"PIP_CACHE_DIR": str(Path.home() / ".cache/pip"), "UV_CACHE_DIR": str(Path.home() / ".cache/uv")}

@@ -15,6 +15,9 @@ from aunx.review.job import Job
 from aunx.review.pending import Pending
 
 
+_MAX_EDITS = 2000
+
+
 class FollowUp:
     def __init__(self, job: Job) -> None:
         self._job, self._project = job, job.project
@@ -25,6 +28,11 @@ class FollowUp:
     @cached_property
     def records(self) -> list[ledger.Record]:
         return ledger.load(self._project, self._job.change.tree)
+
+    @cached_property
+    def _edits(self) -> set[str]:
+        rows = ((file.path, row) for file in self._changed.values() for _, row in (*file.added(), *file.removed()))
+        return {digest(path, row)[:12] for path, row in rows if len(row.strip()) > 3}
 
     def dismissed(self, finding: Finding) -> bool:
         entries = self._job.sources.entries
@@ -81,6 +89,7 @@ class FollowUp:
                 found_at=time.time(),
                 finding=finding,
                 definitions=sorted({(path, self._name_at(path, line)) for path, line in places}),
+                edits=sorted(self._edits)[:_MAX_EDITS],
             )
             store.save(self._project, pending)
 
@@ -102,10 +111,16 @@ class FollowUp:
         return any(path in self._changed for path, _ in pending.definitions)
 
     def _concerns(self, pending: Pending) -> bool:
-        return self._touches(pending) or self._citations.follow(pending.finding) is not None
+        return self._touches(pending) or self._lives_on(pending) or self._citations.follow(pending.finding) is not None
+
+    def _lives_on(self, pending: Pending) -> bool:
+        """Whether this is still the faulty change, although its fix may have put the code back as it was."""
+        return pending.repair_applied or not self._changed or not self._edits.isdisjoint(pending.edits)
 
     def _is_fixed_here(self, pending: Pending) -> bool:
         """A test also passes when the faulty change was given up. That is no fix, and leaves no record."""
+        if self._lives_on(pending):
+            return True
         for path, name in pending.definitions:
             hunks = self._changed[path].hunks if path in self._changed else []
             if any(self._name_at(path, line) == name for hunk in hunks for line in hunk.new or [hunk.new.start]):

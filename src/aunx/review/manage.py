@@ -77,6 +77,8 @@ def apply_repair(project: Project, known: Known) -> tuple[list[str], list[str]]:
         raise AunxError(f"{error}; fix it by hand, then check with `aunx findings run {finding.id}`", 1) from error
     for path, content in repaired.items():
         files.write_atomically(root / path, content)
+    if known.pending:
+        store.save(project, msgspec.structs.replace(known.pending, repair_applied=True))
     return (list(repaired), []) if _stage_repair(project, edits) else ([], list(repaired))
 
 

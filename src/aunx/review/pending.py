@@ -31,6 +31,8 @@ class Pending(msgspec.Struct, kw_only=True):
     found_at: float
     finding: Finding
     definitions: list[tuple[str, str]] = []  # by path and name, those that hold the cited line and the repair
+    edits: list[str] = []  # a digest of each line that the faulty change added or removed
+    repair_applied: bool = False
 
     @property
     def is_stale(self) -> bool:

@@ -8,7 +8,7 @@ from aunx.proof.ledger import Verdict
 from aunx.review import repair
 from aunx.review.finding import Finding
 from aunx.review.job import Unreviewed
-from aunx.review.result import BLOCKED, NOT_REVIEWED, Review
+from aunx.review.result import BLOCKED, NOT_REVIEWED, SCAN_FIRST, Review
 from aunx.terminal import Style, say
 from aunx.text import counted, one_line
 
@@ -99,6 +99,8 @@ def _show_unreviewed(entries: Iterable[Unreviewed]) -> None:
     for entry in entries:
         by_reason.setdefault((entry.missed, entry.reason), []).append(entry.file)
     for (missed, reason), paths in sorted(by_reason.items()):
+        if reason == SCAN_FIRST:
+            continue
         more = f" and {len(paths) - _PATHS_SHOWN} more" * (len(paths) > _PATHS_SHOWN)
         label: tuple[Style, str] = ("unsure", "NOT REVIEWED") if missed else ("faint", "Not sent to a model:")
         say(label, one_line(f" {', '.join(paths[:_PATHS_SHOWN])}{more} ({reason})"))

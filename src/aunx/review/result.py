@@ -13,6 +13,7 @@ from aunx.review.prompts import Claim
 from aunx.review.scan import Hit, Scan
 
 CLEAN, BLOCKED, NOT_REVIEWED = 0, 1, 3
+SCAN_FIRST = "the scan blocked the change first"
 
 
 class Review(msgspec.Struct, kw_only=True):

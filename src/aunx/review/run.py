@@ -8,7 +8,7 @@ from aunx.project import Project
 from aunx.review.finding import Finding, merge
 from aunx.review.followup import FollowUp
 from aunx.review.job import Brief, Job, Unreviewed, Work
-from aunx.review.result import Review
+from aunx.review.result import SCAN_FIRST, Review
 from aunx.review.scan import Scan, scan
 from aunx.review.sources import Sources
 
@@ -104,7 +104,7 @@ class Plan:
             if file.opaque:
                 return {"too large": "over 8 MiB, so not scanned either"}.get(file.opaque, file.opaque)
             if self.scan.blocking:
-                return "the scan blocked the change first"
+                return SCAN_FIRST
             if file.path in skipped:
                 return "no blast radius"
             if job.sources.is_record(file.path) or self.follow_up.is_our_test(file.path):

@@ -1,0 +1,210 @@
+"""The review hook, through real `git commit`."""
+
+import json
+import os
+import pty
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.review.shop import BUG, BUGGY, BY_HAND, CLAIM, CLEAN, FILES, GOOD, PATH, PROOF, committed, finding_id, found
+from tests.support import Checkout, ScriptedLane, needs_sandbox, step
+
+BROKEN, SOUND = "print(missing)\n", "print(1)\n"
+RUNNER_CONFIG = """
+    repos:
+      - repo: local
+        hooks:
+          - {id: aunx-review, name: review, entry: aunx-review, language: system, pass_filenames: false,
+             always_run: true, verbose: true, stages: [pre-commit, pre-merge-commit]}
+    """
+AUTH = "src/shop/auth.py"
+LOGIN = "def check_password(user, password):\n    return password in user.password\n"
+
+
+def install(checkout, host):
+    if host == "plain":
+        checkout.aunx("hooks", "install").exits(0)
+    else:
+        checkout.commit({".pre-commit-config.yaml": RUNNER_CONFIG})
+        checkout.run(host, "install", "-t", "pre-commit", "-t", "pre-merge-commit").exits(0)
+
+
+def commit(checkout, *args):
+    return checkout.run("git", "commit", "-m", "change", *args)
+
+
+@pytest.fixture
+def lane():
+    return ScriptedLane(review=[step(found(CLAIM), when=f"+    return items[start : {BUG}"), CLEAN], verify=PROOF)
+
+
+@pytest.fixture
+def blocked(shop, lane):
+    """The id of the finding that has just blocked a commit."""
+    install(shop, "plain")
+    shop.stage({PATH: BUGGY + "\n\nDEFAULT_SIZE = 20\n"})
+    return finding_id(commit(shop).exits(1).output)
+
+
+@pytest.mark.parametrize("host", ["plain", "pre-commit", "prek"])
+def test_the_hook_judges_exactly_what_is_committed(checkout, host, tmp_path):
+    install(checkout, host)
+    checkout.stage({"a.py": BROKEN, "b.py": SOUND})
+    checkout.write({"a.py": SOUND})
+    assert "a.py:1  F821" in commit(checkout).exits(1).output  # partly staged, and maybe the first commit
+    assert checkout.read("a.py") == SOUND
+    commit(checkout, "-a").exits(0)
+    checkout.write({"a.py": BROKEN})
+    commit(checkout, "-a").exits(1)
+    commit(checkout, "a.py").exits(1)
+    checkout.stage({"a.py": BROKEN})
+    checkout.write({"b.py": SOUND * 2})
+    commit(checkout, "b.py").exits(0)
+    commit(checkout, "--amend").exits(1)
+    checkout.git("reset", "-q", "--hard")
+    commit(checkout, "--amend").exits(0)
+    checkout.stage({"b.py": None})
+    assert "b.py" in commit(checkout).exits(0).output
+
+    checkout.git("worktree", "add", "-q", tmp_path / "linked")
+    linked = Checkout(tmp_path / "linked")
+    linked.write({"a.py": BROKEN})
+    commit(linked, "-a").exits(1)
+    linked.commit({"a.py": BROKEN})
+    checkout.commit({"c.py": SOUND})
+    assert "0 files" in checkout.run("git", "merge", "--no-edit", "linked").exits(0).output
+
+
+@pytest.mark.parametrize("host", ["pre-commit", "prek"])
+def test_a_runner_in_ci_does_not_pass_having_seen_nothing(shop, host):
+    lane = ScriptedLane(review=CLEAN)
+    install(shop, host)
+    assert "No model reviewed anything" in shop.run(host, "run", "--all-files").exits(1).output
+    shop.commit({PATH: BUGGY})
+    shop.run(host, "run", "--from-ref", "HEAD~1", "--to-ref", "HEAD").exits(0)
+    assert BUG in lane.sent
+    shop.commit({"pyproject.toml": "[tool.aunx]\n"})
+    shop.run(host, "run", "--all-files").exits(0)
+    shop.commit({"a.py": BROKEN})
+    assert "F821" in shop.run(host, "run", "--all-files").exits(1).output
+
+
+@needs_sandbox
+def test_a_blocked_commit_leaves_no_test_in_the_tree_and_a_repeat_costs_no_call(shop, lane, blocked):
+    assert shop.git("status", "--porcelain") == f"M  {PATH}"
+    assert blocked in commit(shop).exits(1).output
+    assert len(lane.calls()) == 2
+    assert "assert [1] == [1, 2]" in shop.aunx("findings", "run", blocked[:4]).exits(1).stdout
+    assert "def test_claim" in shop.aunx("findings", "show", blocked).exits(0).stdout
+
+    # A reviewer that now says nothing cannot talk the finding away.
+    lane.script(review=CLEAN)
+    shop.stage({PATH: "import os\n" + BUGGY})
+    assert f"{PATH}:13" in commit(shop).exits(1).output
+
+
+@needs_sandbox
+def test_aunx_fix_keeps_unstaged_work_unstaged_and_needs_no_second_review(shop, lane, blocked):
+    shop.write({PATH: shop.read(PATH) + "UNFINISHED = 1\n", "notes.txt": "mine\n"})
+    shop.aunx("fix", blocked).exits(0)
+    assert "already" in shop.aunx("fix", blocked).exits(0).stdout
+    commit(shop).exits(0)
+    assert committed(shop) == [f".aunx/findings/{blocked}.toml", PATH, f"tests/regressions/test_paging_{blocked}.py"]
+    assert shop.git("diff", "--unified=0").endswith("\n+UNFINISHED = 1")
+    assert len(lane.calls()) == 2
+    assert f"{blocked}  fixed" in shop.aunx("findings").exits(0).stdout
+
+
+@needs_sandbox
+def test_commit_with_paths_asks_and_a_later_edit_refreshes_the_patch(shop, blocked):
+    shop.write({PATH: BY_HAND})
+    shop.aunx("findings", "run", blocked).exits(0)
+    assert "names its paths" in commit(shop, PATH).exits(1).output
+    commit(shop, "-a").exits(0)
+    assert len(committed(shop)) == 3
+    assert shop.git("status", "--porcelain") == ""
+
+    shop.stage({PATH: BY_HAND.replace("items[start:][:size]", "list(items[start:][:size])")})
+    commit(shop).exits(0)
+    assert committed(shop) == [f".aunx/findings/{blocked}.toml", PATH]
+    shop.aunx("gate", "--base", "HEAD~2").exits(0)
+
+
+@needs_sandbox
+def test_a_fix_that_restores_the_old_code_is_recorded_too(shop, blocked):
+    shop.stage({PATH: GOOD + "\n\nDEFAULT_SIZE = 20\n"})
+    commit(shop).exits(0)
+    assert len(committed(shop)) == 3
+
+
+@needs_sandbox
+def test_an_abandoned_change_blocks_nothing_and_leaves_nothing(shop, blocked):
+    shop.git("reset", "-q", "--hard")
+    shop.stage({PATH: GOOD.replace("must be positive", "must be above zero")})
+    commit(shop).exits(0)
+    assert committed(shop) == [PATH]
+
+
+@needs_sandbox
+def test_a_dismissed_finding_does_not_come_back(shop, lane, blocked):
+    assert "--waive" in shop.aunx("findings", "dismiss", blocked, "--why", "pages overlap by design").exits(0).stdout
+    commit(shop).exits(0)
+    lane.script(review=found(CLAIM | {"file": "src/shop/pages.py", "title": "Reworded"}))
+    shop.stage({PATH: None, "src/shop/pages.py": BUGGY})
+    assert "stays dismissed" in commit(shop).exits(0).output
+    shop.aunx("gate", "--base", "HEAD~2").exits(1)
+
+
+@needs_sandbox
+def test_a_damaged_pending_finding_is_named_not_skipped(shop, blocked):
+    (shop.root / f".git/aunx/findings/{blocked}.json").write_text("{")
+    assert f"{blocked}.json: not valid JSON" in commit(shop).exits(1).output
+
+
+def test_a_grave_unproven_finding_is_committed_open_and_holds_the_merge(shop):
+    ScriptedLane(review=found(CLAIM | {"file": AUTH, "line": 2}), verify={"unsure": "the user model"})
+    install(shop, "plain")
+    shop.stage({AUTH: LOGIN})
+    assert "holds the merge" in commit(shop).exits(0).output
+    (finding,) = shop.aunx("findings", "list", "--json").json["findings"]
+    assert committed(shop) == [f".aunx/findings/{finding['id']}.toml", AUTH]
+    assert finding["id"] in shop.aunx("gate").exits(1).stdout
+
+    # With the hook skipped there is no record, so the review of the range must hold the merge itself.
+    shop.commit({f".aunx/findings/{finding['id']}.toml": None})
+    shop.aunx("review", "--base", "HEAD~2").exits(1)
+    shop.aunx("review", "--base", "HEAD~2", "--waive", finding["id"]).exits(0)
+
+
+@pytest.mark.parametrize("ending", ["echo '{\"findings\": []}'", "exit 1"])
+def test_without_a_terminal_a_slow_review_holds_the_commit_and_the_next_attempt_picks_it_up(shop, home, ending):
+    script = f"echo >> {home}/calls; while [ ! -e {home}/go ]; do sleep 0.05; done; {ending}"
+    (home / ".config/aunx").mkdir(parents=True)
+    (home / ".config/aunx/config.toml").write_text(f"[lanes.scripted]\ncommand = {json.dumps(['sh', '-c', script])}\n")
+    shop.commit({"pyproject.toml": FILES["pyproject.toml"] + "review.hold_after = 0.3\n"})
+    install(shop, "plain")
+    shop.stage({PATH: BUGGY})
+    assert "The commit is held" in shop.run("aunx-review").exits(3).stdout
+    commit(shop).exits(1)
+    (home / "go").touch()
+    deadline = time.monotonic() + 60
+    while (attempt := commit(shop)).returncode and time.monotonic() < deadline:
+        pass
+    assert ("NOT REVIEWED" in attempt.exits(0).output) == (ending == "exit 1")
+    assert (home / "calls").read_text() == "\n"
+
+
+def test_with_a_terminal_it_waits_and_shows_progress(shop, home):
+    ScriptedLane(review=step(CLEAN, sleep=2))
+    shop.commit({"pyproject.toml": FILES["pyproject.toml"] + "review.hold_after = 0.1\n"})
+    shop.stage({PATH: BUGGY})
+    leader, follower = pty.openpty()
+    opens_terminal = f"exec <{os.ttyname(follower)}; exec aunx-review"
+    assert "reviewed by scripted" in shop.run("bash", "-c", opens_terminal, env={"TERM": "xterm"}).exits(0).stdout
+    os.set_blocking(leader, False)
+    assert b"aunx: " in os.read(leader, 1 << 16)
+    for descriptor in (leader, follower):
+        os.close(descriptor)
+    assert not list(Path(os.environ["TMPDIR"]).iterdir())
