@@ -65,6 +65,12 @@ def test_the_agent_goes_back_three_times_a_turn_and_then_the_user_is_told(checko
     assert stops(2) == [None, None]
 
 
+def test_a_lane_is_not_held_to_the_whole_definition_of_done(checkout, monkeypatch):
+    checkout.write({"DONE.toml": DONE})
+    monkeypatch.setenv("AUNX_ROLE", "read")
+    assert stops(1) == [None]
+
+
 def test_what_cannot_be_verified_is_never_let_through_in_silence(checkout):
     checkout.write({"DONE.toml": '[[done]]\nid = "looks"\nclaim = "It looks right"\n'})
     first, second = stops(2)

@@ -38,7 +38,8 @@ class Event(msgspec.Struct):
 def answer(event: Event, limit: int = DEFAULT_LIMIT) -> dict[str, str] | None:
     """The hook's JSON output, or None to let the agent stop in silence."""
     is_waiting = any(task.get("type") in ("subagent", "workflow", "teammate") for task in event.background_tasks)
-    if event.permission_mode == "plan" or is_waiting:
+    is_lane = "AUNX_ROLE" in os.environ  # it answers to its brief, and its caller to DONE.toml
+    if event.permission_mode == "plan" or is_waiting or is_lane:
         return None
     tally = _Tally(event)
     try:
