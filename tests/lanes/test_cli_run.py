@@ -1,9 +1,9 @@
 import hashlib
 import json
-import os
 import re
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -76,6 +76,7 @@ def test_an_accepted_run_prints_the_answer_and_logs_one_line(cli_run):
         *("claude|P|--what", "claude|P|--timeout|0", "claude|P|--timeout|nan", "claude|P|--timeout|2147484"),
         *("claude|P|--model|a b", "claude|P|--model|", "claude|P|--model|--quiet", "claude|P|--effort|automatic"),
         *("qwen|P|--effort|low", "claude|P|--provider|p", "claude|P|--safe-mode", "grok|P|--audit"),
+        *("opencode|P|--provider|p", "pi|P|--provider|p"),
         *("claude|P|--verify| ", "--run", "claude|--doctor", "claude|P|--dir|.|--dir|.", "claude|P|--dir|absent"),
     ],
 )
@@ -218,17 +219,30 @@ def is_alive(pid):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, None])
 @pytest.mark.parametrize("stage", ["lane", "verify"])
 def test_a_signal_or_a_timeout_leaves_no_process(stage, number):
-    os.mkfifo("pids")
-    hang = "sleep 1000 & a=$!; setsid sleep 1000 & echo $$ $a $! > pids; wait"
+    hang = "sleep 1000 & a=$!; setsid sleep 1000 & echo $$ $a $! > partial; mv partial pids; wait"
     Stub("claude", first=hang if stage == "lane" else "")
-    limit = ["--timeout" if stage == "lane" else "--verify-timeout", "1000" if number else "2"]
-    command = ["aunx", "cli-run", "claude", "P", "--verify", hang, *limit]
-    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as runner:
-        pids = Path("pids").read_text().split()
-        if number:
-            assert all(map(is_alive, pids))
-            runner.send_signal(number)
-    assert runner.returncode == logged()[0]["rc"] == (128 + number if number else 12 if stage == "lane" else 24)
+    command = [
+        "aunx",
+        "cli-run",
+        "claude",
+        "P",
+        "--verify",
+        hang,
+        "--timeout" if stage == "lane" else "--verify-timeout",
+    ]
+    for seconds in ["1000"] if number else ["0.5", "5", "50"]:  # until it is long enough for the children to start
+        with subprocess.Popen(
+            [*command, seconds], preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        ) as runner:
+            while runner.poll() is None and not Path("pids").exists():
+                time.sleep(0.01)
+            if number:
+                assert all(map(is_alive, Path("pids").read_text().split()))
+                runner.send_signal(number)
+        if Path("pids").exists():
+            break
+    pids = Path("pids").read_text().split()
+    assert runner.returncode == logged()[-1]["rc"] == (128 + number if number else 12 if stage == "lane" else 24)
     assert len(pids) == 3
     assert not any(map(is_alive, pids))
 

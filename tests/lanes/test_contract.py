@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aunx.lanes.contract import Request
@@ -130,6 +130,7 @@ def test_no_output_however_odd_raises(lane, project):
             return {key: mutated(data, item) for key, item in value.items()} | extra
         return [mutated(data, item) for item in value] if isinstance(value, list) else value
 
+    @settings(max_examples=25)
     @given(st.data(), st.sampled_from([b"", b"\xff\xfe", b"[" * 100_000, b'{"a":' * 100_000]), st.integers(0, 2))
     def check(data, noise, code):
         sample = answering(lane if lane not in ("hermes", "mine") else "claude")

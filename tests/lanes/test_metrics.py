@@ -57,6 +57,12 @@ def test_the_summary_has_the_node_figures_and_ours(aunx):
     aunx("route-metrics", "--since", "2001-01-01").exits(2)
 
 
+def test_a_marker_may_name_a_personal_lane():
+    add_personal_config('[lanes.mine]\ncommand = ["mine"]')
+    hook("Stop", last_assistant_message="<!-- route: mine+yours | why -->")
+    assert logged(log.EVENTS)[0]["lane"] == ["mine", "invalid"]
+
+
 def test_the_hook_is_silent_whatever_it_is_given(checkout):
     turn = '{"hook_event_name": "UserPromptSubmit"}'
     for stdin in (turn, "[" * 100_000, turn + " " * (8 << 20)):

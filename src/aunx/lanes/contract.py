@@ -85,6 +85,7 @@ class Lane:
     writes = True  # it can edit files in `Request.cwd`
     takes_effort = True
     takes_provider = False
+    provider_needs_model = False
     prompt_limit = 400_000  # bytes that fit a usual context window; for callers that choose what to send
 
     def __init__(self, settings: LaneSettings, root: Path) -> None:
@@ -120,4 +121,6 @@ class Lane:
             return "it has no read-only mode"
         if pick.provider and not self.takes_provider:
             return "it takes no provider"
+        if pick.provider and not pick.model and self.provider_needs_model:
+            return "a provider needs a model too"
         return None

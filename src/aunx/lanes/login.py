@@ -10,12 +10,13 @@ _OWN_HOSTS = r"https?://(?:localhost|127\.0\.0\.1|\[::1\]|api\.anthropic\.com|ap
 
 
 def prefer_subscription(
-    lane: Lane, job: Job, key: str, is_subscribed: Callable[[dict[str, str]], bool], base_url: str | None
+    lane: Lane, job: Job, keys: set[str], is_subscribed: Callable[[dict[str, str]], bool], base_url: str | None
 ) -> None:
-    """Withhold the variable `key` if there is a login to use instead. Someone with only a key keeps it."""
-    if not job.env.get(key) or lane.settings.auth == "key":
+    """Withhold these variables if there is a login to use instead. Someone with only a key keeps it."""
+    key = " and ".join(sorted(name for name in keys if job.env.get(name)))
+    if not key or lane.settings.auth == "key":
         return
-    without = {name: value for name, value in job.env.items() if name != key}
+    without = {name: value for name, value in job.env.items() if name not in keys}
     if not is_subscribed(without):
         return
     choice = f'`auth = "key"` in your personal [lanes.{lane.name}]'

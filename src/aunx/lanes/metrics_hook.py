@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from aunx.errors import AunxError
 from aunx.lanes import log
 from aunx.lanes.output import at, parsed
 
@@ -68,8 +69,13 @@ def _claimed(message: str) -> list[str]:
     markers = re.findall(r"<!--\s{0,8}route:([^|<>]{0,300})(?:\||-->)", message)
     if not markers:
         return ["missing"]
-    known = {*INLINE, *_AGENTS.split()}
     names = [re.sub(r"^cli-run[ :/-]+", "", " ".join(part.lower().split())) for part in markers[-1].split("+")]
+    known = {*INLINE, *_AGENTS.split()}
+    if not known.issuperset(names):
+        from aunx.config.load import load_personal
+
+        with contextlib.suppress(AunxError):
+            known.update(map(str.lower, load_personal().lanes))
     return [name if name in known else "invalid" for name in names]
 
 

@@ -2,15 +2,19 @@
 
 from typing import Any
 
-from aunx.lanes.contract import Outcome, Reply
+from aunx.lanes.contract import Reply
 from aunx.terminal import say
 from aunx.text import counted, one_line
 
-_FIXES: dict[Outcome, str] = {
+# By reason where that says more, else by outcome.
+_FIXES = {
+    "lanes_json_malformed": "correct or delete that file; no lane runs until then",
+    "disabled": "add {lane} to `enabled` in that file",
+    "prompt_truncated": "raise the server's context length (for Ollama, OLLAMA_CONTEXT_LENGTH), or send less",
     "empty": "ask for the result in so many words, or try another lane",
     "no_output": "run {lane} by hand in this folder to see why it prints nothing",
     "timeout": "raise --timeout, or split the task",
-    "unavailable": "install, start or enable {lane}; `aunx inventory` shows what this machine has",
+    "unavailable": "install or start {lane}; `aunx inventory` shows what this machine has",
     "auth": "sign in to {lane} again, or set its key",
     "quota": "wait for the limit to reset, or use a lane that is billed elsewhere",
     "rejected": "check the model, the effort and the prompt's size; `aunx inventory --models` lists the models",
@@ -41,7 +45,8 @@ def report(reply: Reply, record: dict[str, Any], quiet: bool) -> None:
         f"{counted(reply.refusals or 0, 'tool call')} denied, so the work may be partial" if reply.ok else reply.problem
     )
     say(f"cli-run problem: {problem}", err=True)
-    say(f"cli-run fix: {_FIXES['refused' if reply.ok else reply.outcome].format(lane=one_line(reply.lane))}", err=True)
+    fix = _FIXES.get(reply.reason) or _FIXES["refused" if reply.ok else reply.outcome]
+    say(f"cli-run fix: {fix.format(lane=one_line(reply.lane))}", err=True)
 
 
 def _usage(reply: Reply) -> str:

@@ -11,6 +11,7 @@ from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
 
+_KEYS = {"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}
 # Without `--setting-sources user`, a repository's settings can run a command and redirect the API call.
 _NO_REPOSITORY = ["--safe-mode", "--setting-sources", "user", "--strict-mcp-config"]
 
@@ -23,10 +24,10 @@ class Claude(ProgramLane):
 
     def arguments(self, job: Job) -> list[str]:
         request = job.request
-        if "ANTHROPIC_API_KEY" in job.env:
+        if _KEYS & job.env.keys():
             from aunx.lanes.login import prefer_subscription
 
-            prefer_subscription(self, job, "ANTHROPIC_API_KEY", self._is_subscribed, job.env.get("ANTHROPIC_BASE_URL"))
+            prefer_subscription(self, job, _KEYS, self._is_subscribed, job.env.get("ANTHROPIC_BASE_URL"))
         if job.pick.pinned and job.pick.model:
             job.env["CLAUDE_CODE_NO_MODEL_FALLBACK"] = "1"
         arguments = ["-p", "--output-format", "json"]

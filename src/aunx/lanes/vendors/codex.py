@@ -115,4 +115,4 @@ class Codex(ProgramLane):
         config = user_config(job.env)
         if not provider(config).get("env_key"):  # such a provider never uses the login
             base_url = provider(config).get("base_url") or config.get("openai_base_url")
-            prefer_subscription(self, job, "CODEX_API_KEY", is_subscribed, base_url)
+            prefer_subscription(self, job, {"CODEX_API_KEY"}, is_subscribed, base_url)

@@ -2,14 +2,15 @@
 
 import os
 import re
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from aunx.lanes.contract import Outcome, Reply, Request, failure
+from aunx.config.lanes import LaneSettings
+from aunx.lanes.contract import Outcome, Reply, failure
 from aunx.lanes.job import Job
 from aunx.lanes.output import at, dollars, parsed, total
 from aunx.lanes.program import ARGUMENT_LIMIT, ProgramLane, utf8
-from aunx.pick import Pick
 from aunx.process import Finished
 
 # A provider's complaint, which Hermes prints where the answer belongs.
@@ -25,10 +26,9 @@ class Hermes(ProgramLane):
     prompt_limit = ARGUMENT_LIMIT
     blank_reason = "empty_stdout"
 
-    def unsupported(self, pick: Pick, request: Request) -> str | None:
-        if pick.provider and not (pick.model or os.environ.get("HERMES_INFERENCE_MODEL")):
-            return "a provider needs a model too"
-        return super().unsupported(pick, request)
+    def __init__(self, settings: LaneSettings, root: Path) -> None:
+        super().__init__(settings, root)
+        self.provider_needs_model = not os.environ.get("HERMES_INFERENCE_MODEL")
 
     def arguments(self, job: Job) -> list[str]:
         route = job.flags(provider="--provider", model="-m", effort="--reasoning")

@@ -21,7 +21,7 @@ class Opencode(ProgramLane):
     name = "opencode"
     isolates = True
     read_only = True
-    takes_provider = True
+    takes_provider = provider_needs_model = True
     retry_sign = rb'"reason":"unknown"|message="stream error"'  # after a cut stream it asks again, without end
     progress_sign = rb'"reason":"tool-calls"'
 

@@ -18,7 +18,7 @@ class Pi(ProgramLane):
     name = "pi"
     isolates = True
     read_only = True
-    takes_provider = True
+    takes_provider = provider_needs_model = True
 
     def arguments(self, job: Job) -> list[str]:
         request = job.request
