@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,8 +14,9 @@ _PREFIX = "aunx-scratch-"
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
     """An empty, private folder outside the project."""
-    _clear_leftovers()
-    holder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    holder = _temporary_root() / f"{_PREFIX}{os.urandom(8).hex()}"
+    _clear_leftovers(holder.parent)
+    holder.mkdir(0o700)
     descriptor = os.open(holder, os.O_RDONLY)
     try:
         while not try_lock(descriptor):  # another run is looking at it, for an instant
@@ -31,19 +30,29 @@ def scratch_folder() -> Iterator[Path]:
 
 
 def remove_tree(folder: Path) -> None:
-    """Remove a folder, even if a test left parts of it read-only."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():
-        for parent, folders, _ in os.walk(folder):
-            for path in (Path(parent, name) for name in folders):
-                if not path.is_symlink():
-                    with contextlib.suppress(OSError):
-                        path.chmod(0o700)
-        shutil.rmtree(folder, ignore_errors=True)
+    """Remove a folder, even if a test left parts of it read-only, which stops `shutil.rmtree`. No link is followed."""
+    folders = [] if folder.is_symlink() else [os.fspath(folder)]
+    for path in folders:  # grows as it goes
+        with contextlib.suppress(OSError):
+            os.chmod(path, 0o700)
+            for entry in list(os.scandir(path)):
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                else:
+                    os.unlink(entry)
+    for path in reversed(folders):
+        with contextlib.suppress(OSError):
+            os.rmdir(path)
 
 
-def _clear_leftovers() -> None:
-    for holder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+def _temporary_root() -> Path:
+    # Not `tempfile`, which takes a tenth of a short command's time to import.
+    chosen = os.environ.get("TMPDIR", "")
+    return Path(chosen if os.access(chosen, os.W_OK | os.X_OK) else "/tmp").resolve()
+
+
+def _clear_leftovers(root: Path) -> None:
+    for holder in (root / name for name in os.listdir(root) if name.startswith(_PREFIX)):
         with contextlib.suppress(OSError):
             descriptor = os.open(holder, os.O_RDONLY | os.O_NOFOLLOW | os.O_DIRECTORY)
             try:

@@ -23,9 +23,19 @@ def run_and_exit(command: Callable[[], int]) -> NoReturn:
             signal.signal(number, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    _load_msgspec()
     code = exit_code(command)
     gc.freeze()  # spares the interpreter a last collection of everything
     sys.exit(code)
+
+
+def _load_msgspec() -> None:
+    """Without typing_extensions, which it does not need but takes if installed: that is a sixth of a short run."""
+    if sys.modules.setdefault("typing_extensions", None) is None:  # type: ignore[arg-type]
+        try:
+            import msgspec  # noqa: F401
+        finally:
+            del sys.modules["typing_extensions"]
 
 
 def exit_code(command: Callable[[], int]) -> int:
