@@ -103,7 +103,9 @@ def test_without_bubblewrap_only_the_personal_config_lets_a_test_run(buggy, home
     (home / "bin/git").symlink_to(tools / "git")
     monkeypatch.setenv("PATH", str(home / "bin"))
     assert "apt install bubblewrap" in run(buggy, TEST, sandbox=True).problem
+    assert "apt install bubblewrap" in sandbox.problem(buggy.project)
     add_personal_config("sandbox = false")
+    assert sandbox.problem(buggy.project) is None
     assert run(buggy, TEST, sandbox=True, repeat=False).tests[TEST_ID].fails
 
 

@@ -7,6 +7,7 @@ Exits 0 for CONFIRMED, 1 for NOT_REPRODUCED or INCONCLUSIVE.
 import argparse
 from collections.abc import Callable
 
+from aunx.errors import AunxError
 from aunx.project import Project
 from aunx.terminal import say, say_json
 from aunx.text import one_line
@@ -19,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--python", metavar="PATH", help="the interpreter or venv that runs the tests")
     parser.add_argument("--record", action="store_true", help="write a CONFIRMED proof to the ledger, for CI to replay")
+    parser.add_argument("--finding", metavar="ID", help="with --record: settle this finding, and make no new record")
     parser.add_argument("--seed", type=_whole(0, 2**32 - 1), metavar="N", help="use only this PYTHONHASHSEED")
     parser.add_argument("--jobs", type=_whole(1, 64), metavar="N", help="1 runs the two sides one after the other")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -30,6 +32,8 @@ def run(args: argparse.Namespace) -> int:
     from aunx.proof import report
     from aunx.proof.command import prove_work_tree
 
+    if args.finding and not args.record:
+        raise AunxError("--finding needs --record")
     proof, records = prove_work_tree(
         Project.find(),
         args.tests,
@@ -38,6 +42,7 @@ def run(args: argparse.Namespace) -> int:
         seed=args.seed,
         jobs=args.jobs,
         record=args.record,
+        finding=args.finding,
     )
     if args.json:
         say_json(msgspec.structs.asdict(proof) | {"records": records})

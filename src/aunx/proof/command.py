@@ -6,8 +6,7 @@ from pathlib import Path
 
 from aunx.errors import AunxError
 from aunx.project import Project
-from aunx.proof import interpreter, trees
-from aunx.proof.layout import Layout
+from aunx.proof import interpreter, ledger, trees
 from aunx.proof.prove import Proof, Prover
 
 
@@ -20,26 +19,35 @@ def prove_work_tree(
     seed: int | None,
     jobs: int | None,
     record: bool,
+    finding: str | None,
 ) -> tuple[Proof, list[str]]:
     """The proof, and the records that were written for it. Ids are as pytest gives them in the current folder."""
     repo = project.repo
     start = repo.merge_base(base) if base else repo.resolve("HEAD") or repo.empty_tree
     named = [_from_project_root(project, test) for test in dict.fromkeys(tests)]
     interpreter.find(project, python)  # a wrong --python is an error even when there is nothing to run
+    known = _finding(project, finding) if finding else None
     written = []
     with trees.capture(project) as work:
         prover = Prover(work.project, start, work.tree, python=python, jobs=jobs)
         proof = prover.prove(named, seed)
         if record and proof.verdict == "CONFIRMED":
-            from aunx.proof import ledger, recording
+            from aunx.proof import recording
 
-            paths = (repo.root / ledger.path_of(project, each.id) for each in recording.record(prover, proof))
+            paths = (repo.root / ledger.path_of(project, each.id) for each in recording.record(prover, proof, known))
             written = [os.path.relpath(path) for path in paths]
-        here = Path.cwd().resolve().relative_to(repo.root).as_posix()
-        home = Layout(work.project, work.tree).home_of(f"{here}/_").removeprefix(project.prefix)
+    here = Path.cwd().resolve().relative_to(repo.root).as_posix()
+    home = prover.layout.home_of(f"{here}/_").removeprefix(project.prefix)
     for test in proof.tests:
         test.id = test.id.removeprefix(home)
     return proof, written
+
+
+def _finding(project: Project, id: str) -> ledger.Record:
+    found = [record for record in ledger.load(project) if record.id == id]
+    if not found:
+        raise AunxError(f"{ledger.path_of(project, id)}: no such record; `aunx findings list` shows the ids")
+    return found[0]
 
 
 def _from_project_root(project: Project, test: str) -> str:

@@ -1,6 +1,5 @@
 """Does a test fail without a change, and pass with it?"""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,15 +15,13 @@ from aunx.proof.edited import edited_definitions
 from aunx.proof.layout import Layout
 from aunx.proof.ledger import FOLDER, Verdict
 from aunx.proof.results import HANG, Missing, TestResult, TrialResult, covers, pair_ids
+from aunx.proof.seeds import callers_seed, may_fix_an_order
 from aunx.proof.trees import with_entries
 from aunx.proof.trial import HANG_SECONDS, Trial, run_trials
 
 NOT_RUN = "not run"
 _COMPILED = (".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".pyx", ".pxd", ".pxi", ".rs", ".f", ".f90", ".cu", ".zig")
-# A fix for an order that hashing decides takes a set away, or puts a sort in.
-_SETS = re.compile(r"\b(set|frozenset|hash|__hash__|Set)\b[(\[]|(?<![\w\"'])\{[^{}:\n]+\}|\.keys\(\) *[-&|^]")
-_ORDERING = re.compile(r"\b(sorted|sort|fromkeys|OrderedDict)\(")
-_SEEDS_IF_LIKELY, _SEEDS_IF_POSSIBLE = 12, 2
+_OTHER_SEEDS = 12
 
 
 class TestVerdict(msgspec.Struct, kw_only=True):
@@ -55,19 +52,19 @@ class Prover:
     ) -> None:
         self.view, self.base, self.tree, self.python = view, base, tree, python
         self._jobs = jobs
-        self._layout = Layout(view, tree)
+        self.layout = Layout(view, tree)
         self._files = changes.between(view.repo, base, tree).files
 
     @cached_property
     def source_changes(self) -> list[FileChange]:
-        return [file for file in self._files if not (self._layout.is_test_side(file.path) or FOLDER in file.path)]
+        return [file for file in self._files if not (self.layout.is_test_side(file.path) or FOLDER in file.path)]
 
     @cached_property
     def before(self) -> str:
         """Today's tests on the base's source."""
         entries: dict[str, Entry | None] = {file.path: None for file in self.source_changes}
         for file in self._files:
-            if file.old_blob and FOLDER not in file.old_path and not self._layout.is_test_side(file.old_path):
+            if file.old_blob and FOLDER not in file.old_path and not self.layout.is_test_side(file.old_path):
                 entries[file.old_path] = Entry(file.old_mode, file.old_blob)
         return with_entries(self.view, self.tree, entries)
 
@@ -75,13 +72,13 @@ class Prover:
         """Judge the named tests, or else those that the change adds or edits."""
         groups: dict[str, list[str]] = {}
         for target in named or self._edited_tests():
-            home = self._layout.home_of(self.view.prefix + target.partition("::")[0])
+            home = self.layout.home_of(self.view.prefix + target.partition("::")[0])
             groups.setdefault(home, []).append(target)
         tests = []
         for targets in groups.values():
-            trial = Trial(self.tree, targets, seed=_callers_seed() if seed is None else seed, discover=not named)
+            trial = Trial(self.tree, targets, seed=callers_seed() if seed is None else seed, discover=not named)
             verdicts = self._compare(trial)
-            if seed is None and not any(test.verdict == "CONFIRMED" for test in verdicts):
+            if seed is None and "CONFIRMED" not in {test.verdict for test in verdicts} and self._may_need_a_seed:
                 verdicts = self._under_other_seeds(trial, verdicts)
             tests += verdicts
         verdict, reason = _overall(tests)
@@ -92,7 +89,7 @@ class Prover:
     def _edited_tests(self) -> list[str]:
         targets = []
         for file in self._files:
-            if file.new_text and file.path.startswith(self.view.prefix) and self._layout.is_test_module(file.path):
+            if file.new_text and file.path.startswith(self.view.prefix) and self.layout.is_test_module(file.path):
                 path = file.path.removeprefix(self.view.prefix)
                 try:
                     targets += [f"{path}::{name}" for name in edited_definitions(file)]
@@ -172,10 +169,14 @@ class Prover:
         compiled = next((path for path in paths if path.lower().endswith(_COMPILED)), None)
         return compiled and f"the change is in compiled code ({compiled}), and both sides would run the same build"
 
+    @cached_property
+    def _may_need_a_seed(self) -> bool:
+        return any(may_fix_an_order(file) for file in self.source_changes if file.path.endswith(".py"))
+
     def _under_other_seeds(self, trial: Trial, verdicts: list[TestVerdict]) -> list[TestVerdict]:
-        """A bug may show only under some hash seeds. Each costs a new interpreter, so look only where one can be."""
+        """A bug may show only under some hash seeds. Judge again under the first one that makes a test fail."""
         passing = {test.id: test for test in verdicts if test.verdict == "NOT_REPRODUCED"}
-        seeds = [(trial.seed + step) % 2**32 for step in range(1, self._seeds_worth_trying() + 1)]
+        seeds = [(trial.seed + step) % 2**32 for step in range(1, _OTHER_SEEDS + 1)]
         old = msgspec.structs.replace(trial, tree=self.before, repeat=False, timeout=HANG_SECONDS)
         while passing and seeds:
             batch, seeds = seeds[:2], seeds[2:]
@@ -186,18 +187,6 @@ class Prover:
                     pairs = pair_ids(passing, again)
                     return [again[pairs[test.id]] if test.id in pairs else test for test in verdicts]
         return verdicts
-
-    def _seeds_worth_trying(self) -> int:
-        files = [file for file in self.source_changes if file.path.endswith(".py")]
-        lines = "\n".join(line for file in files for _, line in (*file.removed(), *file.added()))
-        if _SETS.search(lines) or _ORDERING.search(lines):
-            return _SEEDS_IF_LIKELY
-        return _SEEDS_IF_POSSIBLE if any(_SETS.search(file.old_text) for file in files) else 0
-
-
-def _callers_seed() -> int:
-    seed = os.environ.get("PYTHONHASHSEED", "")
-    return int(seed) if seed.isdecimal() and int(seed) < 2**32 else 0
 
 
 def _ending(why_absent: str) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from itertools import islice
 
 import msgspec
 
@@ -12,14 +13,18 @@ from aunx.proof.prove import Proof, Prover, TestVerdict
 from aunx.proof.undo import smallest_undo
 
 
-def record(prover: Prover, proof: Proof) -> list[Record]:
-    """Save a record for each CONFIRMED test function. One that the ledger has for that test is brought up to date."""
+def record(prover: Prover, proof: Proof, finding: Record | None = None) -> list[Record]:
+    """Save a record for each CONFIRMED test function, or bring up to date the one that the ledger has for it.
+
+    With a `finding`, the first such test settles that record instead.
+    """
     known = {record.test: record for record in ledger.load(prover.view) if record.test}
     by_function: dict[str, list[TestVerdict]] = {}
     for test in proof.tests:
         if test.verdict == "CONFIRMED":
             by_function.setdefault(test.id.partition("[")[0], []).append(test)
-    records = [made for tests in by_function.values() if (made := _record_of(prover, tests, known))]
+    made = filter(None, (_record_of(prover, tests, known, finding) for tests in by_function.values()))
+    records = list(islice(made, 1 if finding else None))
     if not records:
         raise AunxError(
             "nothing was recorded: no undo patch reproduces the failure. A patch cannot hold a credential, a binary "
@@ -31,7 +36,9 @@ def record(prover: Prover, proof: Proof) -> list[Record]:
     return records
 
 
-def _record_of(prover: Prover, tests: list[TestVerdict], known: dict[str, Record]) -> Record | None:
+def _record_of(
+    prover: Prover, tests: list[TestVerdict], known: dict[str, Record], finding: Record | None
+) -> Record | None:
     test = next((test for test in tests if test.id in known), tests[0])
     function = test.id.partition("[")[0]
     # An id that holds the time or an address finds nothing in a later run; then the function stands for it.
@@ -46,7 +53,7 @@ def _record_of(prover: Prover, tests: list[TestVerdict], known: dict[str, Record
             python=prover.python,
         )
         if patch:
-            base = known.get(name) or _new_record(name, patch)
+            base = finding or known.get(name) or _new_record(name, patch)
             proven = {"test": name, "failure": test.failure, "seed": test.seed, "undo": patch, "why": None}
             return msgspec.structs.replace(base, verdict="CONFIRMED", state="fixed", **proven)
     return None

@@ -96,4 +96,6 @@ def _why_absent(test: str, result: TrialResult) -> str | None:
 
 def _again(record: Record, problem: str) -> str:
     test = shlex.quote(record.test) if record.test else "TEST_ID"
-    return f"{problem}; record it again with: aunx prove {test} --record --base COMMIT_WITH_THE_BUG"
+    return (
+        f"{problem}; record it again with: aunx prove {test} --record --finding {record.id} --base COMMIT_WITH_THE_BUG"
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from aunx import process
 from aunx.files import MIB
+from aunx.project import Project
 from aunx.proof.shadow import INSIDE
 from aunx.proof.snapshot import Snapshot
 from aunx.scratch import scratch_folder
@@ -51,13 +52,26 @@ class NoSandbox(Exception):
     """The message says why, and what to do."""
 
 
+def problem(project: Project) -> str | None:
+    """Why no model-written test can run here, as far as can be told without the self-test."""
+    return _not_installed() if project.personal.sandbox and not _program() else None
+
+
+def _program() -> str | None:
+    return shutil.which("sandbox-exec" if sys.platform == "darwin" else "bwrap")
+
+
+def _not_installed() -> str:
+    is_macos = sys.platform == "darwin"
+    remedy = "sandbox-exec is not on PATH." if is_macos else "install bubblewrap (`apt install bubblewrap`)."
+    return f"no sandbox: {remedy} {_OPT_OUT}"
+
+
 def confine(snapshot: Snapshot, cwd: Path, git_dir: Path) -> list[str]:
     """The words to put before a command, once they have passed the self-test."""
+    if (program := _program()) is None:
+        raise NoSandbox(_not_installed())
     is_macos = sys.platform == "darwin"
-    program = shutil.which("sandbox-exec" if is_macos else "bwrap")
-    if program is None:
-        remedy = "sandbox-exec is not on PATH." if is_macos else "install bubblewrap (`apt install bubblewrap`)."
-        raise NoSandbox(f"no sandbox: {remedy} {_OPT_OUT}")
     words = [program, *(seatbelt_arguments(snapshot) if is_macos else _bubblewrap_arguments(snapshot, cwd))]
     if (program, snapshot.interpreter.path) not in _passed:
         _self_test(words, snapshot, cwd, git_dir)

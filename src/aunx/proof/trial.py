@@ -88,6 +88,7 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
         job = {
             "arguments": [f"--rootdir={snapshot.project_root}", *map(str, files)],
             "rootdir": str(snapshot.project_root),
+            "checkout": str(project.repo.root),
             "tests": targets,
             "discover": trial.discover,
             # To name a test is to ask for it, even if `-m "not slow"` is in the project's options.

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import inspect
 import os
-import re
 import signal
 import threading
 from collections.abc import Callable, Generator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from . import failures, lines
+from . import bytecode, failures, lines
 from .watch import Places, Watch
+
+if TYPE_CHECKING:
+    from .supervisor import Orders
 
 # What `addopts` may ask for that would stop early, spread out, reorder, retry or not run the tests.
 _OVERRIDES: dict[str, Any] = {
@@ -34,20 +37,25 @@ Wrapper = Generator[None, Any, None]
 
 
 class Session:
-    """A pytest plugin. `send(event, **facts)` reaches the supervisor, which outlives a crash."""
+    """A pytest plugin. What it sends reaches the supervisor, which outlives a crash."""
 
-    def __init__(self, job: dict[str, Any], places: Places, send: Callable[..., None], dump: int) -> None:
+    def __init__(self, job: dict[str, Any], places: Places, fork: Callable[[], Orders]) -> None:
         self._job = job
         self._places = places
-        self._send = send
-        self._dump = dump
-        self._watch = Watch(places, lambda name, value: self._send("note", name=name, value=value))
+        self._fork = fork
         self._result: dict[str, Any] = {}
         self._index = 0
-        self._names: dict[str, set[str]] = {}
-        for target in job["tests"]:
+        self._outer_names = self._names_by_file(0)
+        bytecode.rewrite_only(self._names_by_file(-1))
+
+    def _names_by_file(self, position: int) -> dict[str, set[str]]:
+        """One part of each wanted `Class::function`. An empty name stands for the whole file."""
+        names: dict[str, set[str]] = {}
+        for target in self._job["tests"]:
             file, _, rest = target.partition("::")
-            self._names.setdefault(os.path.join(job["rootdir"], file), set()).add(re.split(r"::|\[", rest)[0])
+            name = rest.partition("[")[0].split("::")[position]
+            names.setdefault(os.path.join(self._job["rootdir"], file), set()).add(name)
+        return names
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Wrapper:
@@ -56,6 +64,12 @@ class Session:
             if inspect.ismodule(plugin) and plugin.__name__.partition(".")[0] == "pytest_aunx":
                 early_config.pluginmanager.unregister(plugin)
         self._override(early_config.known_args_namespace)
+        self._orders = self._fork()
+        self._send = self._orders.send
+        self._watch = Watch(self._places, lambda name, value: self._send("note", name=name, value=value))
+        gc.enable()
+        self._thresholds = gc.get_threshold()
+        gc.set_threshold(100_000)  # collecting allocates much and frees little
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -71,7 +85,7 @@ class Session:
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> list[Any] | None:
         """Spend no time on the rest of a large module."""
-        wanted = self._names.get(str(collector.path), {""})
+        wanted = self._outer_names.get(str(collector.path), {""})
         if "" in wanted or name in wanted or not isinstance(collector, pytest.Module):
             return None
         is_heir = issubclass(type(obj), type) and any(base.__name__ in wanted for base in getattr(obj, "__mro__", ()))
@@ -102,29 +116,31 @@ class Session:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         items = session.items
+        gc.set_threshold(*self._thresholds)
         self._send("collected", ids=[item.nodeid for item in items], stray=self._places.stray_import())
         is_steady = self._prepare_screens(items)
-        faulthandler.enable(self._dump)
-        faulthandler.register(signal.SIGXCPU, self._dump)
-        for index in range(self._job["start"], len(items)):
+        faulthandler.enable(self._orders.dump)
+        faulthandler.register(signal.SIGXCPU, self._orders.dump)
+        for index in range(self._orders.start, len(items)):
             self._send("start", index=index)
             result = self._run(items, index)
             result["read_at_import"] = self._watch.read_at_import.get(str(items[index].path))
             self._send("result", result=result)
         loaded = self._watch.executed_source or self._places.loaded_source()
         self._send("ran", stray=self._places.stray_import(), loaded_source=loaded, unsteady=not is_steady())
+        gc.freeze()  # pytest collects several times as it ends
         return True
 
     def _prepare_screens(self, items: list[pytest.Item]) -> Callable[[], bool]:
         """Keep a fork of this moment. It repeats the tests after the real run, so that it cannot disturb that."""
-        if not self._job["screens"] or threading.active_count() > 1:
+        if not self._orders.screens or threading.active_count() > 1:
             return lambda: True
         reader, writer = os.pipe()
         if not (keeper := os.fork()):
             code = 1
             try:
                 os.close(writer)
-                code = not (os.read(reader, 1) and all(self._screen(items) for _ in range(self._job["screens"])))
+                code = not (os.read(reader, 1) and all(self._screen(items) for _ in range(self._orders.screens)))
             finally:
                 os._exit(code)
         return lambda: os.write(writer, b".") == 1 and os.waitpid(keeper, 0)[1] == 0
@@ -136,10 +152,9 @@ class Session:
         outcomes = []
         try:
             signal.alarm(5)
-            self._send = lambda *_, **__: None
             outcomes = [self._run(items, index).get("outcome") for index in range(len(items))]
         finally:
-            os._exit(outcomes != self._job["expected"])
+            os._exit(outcomes != self._orders.expected)
 
     def _run(self, items: list[pytest.Item], index: int) -> dict[str, Any]:
         item, following = items[index], items[index + 1] if index + 1 < len(items) else None
@@ -155,7 +170,9 @@ class Session:
     def pytest_runtest_call(self) -> Wrapper:
         self._send("note", name="called", value=True)
         lines.mark(str(self._index))
+        self._watch.look_for_project_code()
         yield
+        self._watch.stop_looking()
         lines.mark("fixture")
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)

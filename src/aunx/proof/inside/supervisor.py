@@ -1,6 +1,7 @@
 """Reads a job on stdin, runs its tests, and prints what happened as JSON.
 
-pytest is imported once. Each session is a fork, so a repeat imports the project afresh and a crash costs one test.
+pytest and its plugins start once. Each session is a fork from just before the first conftest is read, so a repeat
+imports the project afresh, and a crash costs one test.
 """
 
 from __future__ import annotations
@@ -16,16 +17,19 @@ import signal
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from json import dumps
 from os import getpid, write
-from typing import IO, Any
+from typing import IO, Any, NoReturn
 
-from . import lines
+from . import bytecode, lines
+from .failures import stack_of
 from .redirect import settings
+from .watch import Places
 
 _SCREENING_SECONDS, _MOST_SCREENS, _FORK_SECONDS = 0.06, 6, 0.008
 _ROUNDS_WHEN_UNSTEADY = 6
+_PARENT = os.getppid()
 
 
 def main() -> None:
@@ -34,95 +38,108 @@ def main() -> None:
     for name, limit in job["limits"].items():
         with contextlib.suppress(OSError, ValueError):  # a lower one is in force, or the system has none
             resource.setrlimit(getattr(resource, name), (limit, limit))
+    signal.alarm(int(job["patience"]))  # nobody watches this process until it forks
     gc.disable()
+    bytecode.borrow_from(job["checkout"])
     import pytest
 
     if int(pytest.__version__.partition(".")[0]) in range(1, 7):
         sys.exit(f"pytest {pytest.__version__} is too old; a proof needs 7 or later")
-    first = Round(job)
-    gc.freeze()
-    gc.enable()
-    rounds = [first.run()]
-    outcomes = [test.get("outcome") for test in first.tests]
-    if job["repeat"] and not first.facts.get("stray") and {"passed", "failed"}.intersection(outcomes):
-        cost = _FORK_SECONDS + sum(test["seconds"] for test in first.tests)
-        screens = min(_MOST_SCREENS, int(_SCREENING_SECONDS / cost)) if first.sessions == 1 else 0
-        rounds.append(Round({**job, "screens": screens, "expected": outcomes}).run())
-        # Forks share what the imports made, so only new sessions can tell flakiness from that.
-        rounds += [Round(job).run() for _ in range(_ROUNDS_WHEN_UNSTEADY * rounds[1].get("unsteady", 0))]
-    sys.stdout.write("\n" + dumps(rounds) + "\n")
+    from .session import Session
+
+    places = Places(job)
+    sys.settrace(lines.on_call if settings["trace"] else None)
+    sys.argv = ["pytest", *job["arguments"]]
+    code = 1
+    try:
+        code = pytest.main(sys.argv[1:], plugins=[Session(job, places, lambda: supervise(job, places))])
+        atexit._run_exitfuncs()
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        _exit(code)
+
+
+def supervise(job: dict[str, Any], places: Places) -> Orders:
+    """Returns only in the forks, each of which goes on to be a session."""
+    signal.alarm(0)
     sys.stdout.flush()
-    os._exit(0)
+    gc.freeze()
+    try:
+        first = Round(job, places).run()
+        rounds = [first]
+        outcomes = [test.get("outcome") for test in first["tests"]]
+        if job["repeat"] and not first.get("stray") and {"passed", "failed"}.intersection(outcomes):
+            cost = _FORK_SECONDS + sum(test["seconds"] for test in first["tests"])
+            screens = 0 if None in outcomes else min(_MOST_SCREENS, int(_SCREENING_SECONDS / cost))
+            rounds.append(Round(job, places, screens, outcomes).run())
+            # Screens share what the imports made, so only new sessions can tell flakiness from that.
+            rounds += [Round(job, places).run() for _ in range(_ROUNDS_WHEN_UNSTEADY * rounds[1].get("unsteady", 0))]
+    except Orders as orders:
+        return orders
+    else:
+        print("\n" + dumps(rounds))
+        _exit(0)
+
+
+def _exit(code: int) -> NoReturn:
+    with contextlib.suppress(BaseException):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(code)
+
+
+class Orders(Exception):
+    """Raised in a new fork, to carry it out of the supervisor's code with what it is to do."""
+
+    def __init__(self, start: int, screens: int, expected: Sequence[str], events: int, dump: int) -> None:
+        self.start = start  # earlier sessions ran the tests before this one
+        self.screens, self.expected = screens, expected  # how often to repeat them quickly, and how they should end
+        self.dump = dump  # for the stack of a crash or a hang
+        self._events, self._pid = events, getpid()
+
+    def send(self, event: str, **facts: Any) -> None:
+        data = dumps({"event": event, **facts}).encode() + b"\n"
+        while data and getpid() == self._pid:  # the session's own forks have no say
+            data = data[write(self._events, data) :]
 
 
 class Round:
     """Every wanted test, once. That takes one session, and another after each that dies."""
 
-    def __init__(self, job: dict[str, Any]) -> None:
-        from . import failures, session, watch
-
-        self._job = {"screens": 0, **job}
-        self._places = watch.Places(job)
-        self._plugin, self._stack_of = session.Session, failures.stack_of
-        self._parent = os.getppid()
+    def __init__(self, job: dict[str, Any], places: Places, screens: int = 0, expected: Sequence[str] = ()) -> None:
+        self._job, self._places = job, places
+        self._screens, self._expected = screens, expected
         self.facts: dict[str, Any] = {"uncollected": [], "ids": []}
         self.tests: list[dict[str, Any]] = []
-        self.sessions = 0
 
     def run(self) -> dict[str, Any]:
         while self._run_session() and len(self.tests) < len(self.facts["ids"]):
-            self._job["screens"] = 0
+            self._screens = 0
         return {**self.facts, "tests": self.tests, "lines": lines.take()}
 
     def _run_session(self) -> bool:
         """True if a test cut the session short."""
-        self.sessions += 1
         reader, writer = os.pipe()
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as dump:
-            child = os.fork()
-            if not child:
+            if not (child := os.fork()):
                 os.close(reader)
-                self._be_session(writer, output.fileno(), dump.fileno())
+                os.dup2(output.fileno(), 1)
+                os.dup2(output.fileno(), 2)
+                lines.mark("import")
+                raise Orders(len(self.tests), self._screens, self._expected, writer, os.dup(dump.fileno()))
             os.close(writer)
             self._begin(None)
             for event in self._events(reader, child):
                 getattr(self, f"_on_{event.pop('event')}")(**event)
             os.close(reader)
             if self._running is not None:
-                self._running.update(self._ending, stack=self._stack_of(_tail(dump), self._places))
+                self._running.update(self._ending, stack=stack_of(_tail(dump), self._places))
                 self._on_result({})
                 return True
             if "loaded_source" not in self.facts:
                 self.facts["broken"] = {**self._ending, "output": _tail(output)}
         return False
-
-    def _be_session(self, writer: int, output: int, dump: int) -> None:
-        import pytest
-
-        pid = getpid()
-
-        def send(event: str, **facts: Any) -> None:
-            data = dumps({"event": event, **facts}).encode() + b"\n"
-            while data and getpid() == pid:  # a test's own fork has no say
-                data = data[write(writer, data) :]
-
-        code = 1
-        try:
-            os.dup2(output, 1)
-            os.dup2(output, 2)
-            sys.settrace(lines.on_call if settings["trace"] else None)
-            lines.mark("import")
-            sys.argv = ["pytest", *self._job["arguments"]]
-            plugin = self._plugin({**self._job, "start": len(self.tests)}, self._places, send, dump)
-            code = pytest.main(sys.argv[1:], plugins=[plugin])
-            atexit._run_exitfuncs()
-        except BaseException:
-            sys.excepthook(*sys.exc_info())
-        finally:
-            with contextlib.suppress(BaseException):
-                sys.stdout.flush()
-                sys.stderr.flush()
-            os._exit(code)
 
     def _events(self, reader: int, child: int) -> Iterator[dict[str, Any]]:
         """What the session sends, until it ends or has to be ended."""
@@ -140,7 +157,7 @@ class Round:
             if ended:
                 self._ending: dict[str, Any] = {"code": os.waitstatus_to_exitcode(status)}
                 return
-            if os.getppid() != self._parent:  # aunx was killed
+            if os.getppid() != _PARENT:  # aunx was killed
                 os.killpg(0, signal.SIGKILL)
             if time.monotonic() > self._deadline:
                 os.kill(child, signal.SIGXCPU)  # makes it dump its stack

@@ -102,14 +102,15 @@ class Watch:
         self._noted = set()
         for file in [file for file in linecache.cache if self._places.is_source(file)]:
             del linecache.cache[file]  # `inspect.getsource` must open it again
-        sys.settrace(self._on_call)
-        threading.settrace(self._on_call)
 
     def end(self) -> None:
         self._noted = None
-        self._stop_tracing()
 
-    def _stop_tracing(self) -> None:
+    def look_for_project_code(self) -> None:
+        sys.settrace(self._on_call)
+        threading.settrace(self._on_call)
+
+    def stop_looking(self) -> None:
         sys.settrace(lines.on_call if settings["trace"] else None)
         threading.settrace(lines.on_call if settings["trace"] else None)
 
@@ -122,7 +123,7 @@ class Watch:
         code = frame.f_code
         if code.co_flags & 1 and self._places.is_source(code.co_filename):
             self._say("ran_project", True)
-            self._stop_tracing()
+            self.stop_looking()
         return lines.on_call(frame, event, argument) if settings["trace"] else None
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
