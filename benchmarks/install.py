@@ -34,7 +34,7 @@ def _set_up(root: Path, size: int, peer: list[str] | None) -> None:
         _run(root, "sh", "-c", "git clean -fdq; git checkout -q .; rm -f .git/hooks/pre-commit .git/hooks/pre-merge-*")
 
     cases = [
-        Case("python -c pass", PYTHON, root),
+        Case('python -c "import git, msgspec"', [sys.executable, "-c", "import git, msgspec"], root),
         Case("aunx init", INIT, root, before=reset),
         Case("aunx init, again", INIT, root),
         Case("aunx gate, the first", [AUNX, "gate"], root),
