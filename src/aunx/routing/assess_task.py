@@ -12,18 +12,23 @@ from aunx.routing.request import Request
 from aunx.routing.route import COMPLEXITIES, TIERS, Complexity, Route, Work
 from aunx.routing.slices import named_paths, slices_of
 from aunx.routing.stack import ROLES
-from aunx.routing.subject import domains_of, prose_clauses
+from aunx.routing.subject import domains_of
 
 _REFACTOR = "refactor/restructure/reorganize/reorganise/rearchitect/overhaul/extract/split/decouple/migrate"
 _WIDE = (
-    "multi/multiple/several module/package/service/phase|cross cutting|across ~ modules/services/packages/codebase/repo"
-    "|whole/entire codebase/app/application/repo/system/backend/frontend|full *? audit|rearchitect/overhaul"
+    "multi/multiple/several module/package/service/phase | cross cutting"
+    " | across ~ modules/services/packages/codebase/repo"
+    " | whole/entire codebase/app/application/repo/system/backend/frontend | full *? audit | rearchitect/overhaul"
 )
-_SMALL = "typo|version bump|bump ~ version|one liner|config change|^ change/update/set/tweak ~ config/env/yaml/setting"
+_SMALL = (
+    "typo | version bump | bump ~ version | one liner | config change"
+    " | ^ change/update/set/tweak ~ config/env/yaml/setting"
+)
 _STAYS_LOCAL = (
-    "not/never ~ leave ~ machine/laptop/computer/premises/device|stay/keep ~ on this/my machine/laptop/computer"
-    "|keep it/this/everything local/private|use/using/with/on a/the local model/llm|local model/llm only"
-    "|not/never send/upload/share ~ cloud/remote/external|this/it/these/they is/are confidential|^ confidential/private $"
+    "not/never ~ leave ~ machine/laptop/computer/premises/device | stay/keep ~ on this/my machine/laptop/computer"
+    " | keep it/this/everything local/private | use/using/with/on a/the local model/llm | local model/llm only"
+    " | not/never send/upload/share ~ cloud/remote/external | this/it/these/they is/are confidential"
+    " | ^ confidential/private $"
 )
 _UNITS = "file/module/service/package"
 
@@ -46,11 +51,8 @@ def assess_task(
     profile = (
         AGENTS.get(agent or "") or SPECIALISTS.get(agent or "") or Agent("", ROLES[role or "build"].tier, "medium")
     )
-    subject = Request(whole, parts=True)
-    clauses, prose = prose_clauses(subject, role) if spec is None else (set(), None)
-    matches = domains_of(subject, clauses)
-    if prose:
-        matches.append(Match("docs", "low", f'"{prose}"', one_shot=True))
+    matches = domains_of(Request(whole, parts=True), role if spec is None else None)
+    prose = any(match.domain == "docs" for match in matches)
     theirs = domains.matching(rows, whole)
     matches = [*theirs, *matches]
     stakes: Stakes = "high" if domains.highest(matches) == "high" else "low" if prose else "normal"

@@ -29,7 +29,7 @@ _DIRECTIVE = (
 _READS_DOCSTRINGS = (
     r"__doc__|getdoc|docopt|\b(?:import|from) +(?:ply|sly|dspy|instructor|marvin|(?:fast)?mcp|openai|anthropic"
     r"|pydantic_ai|smolagents|crewai|autogen|llama_index|lang(?:chain|graph))(?![a-z])"
-    r"|@[\w.]*(?:tool|prompt|agent|llm|command|kernel_function)|def [pt]_\w+\([pt]\)"
+    r"|@(?:\w+[._])*(?:tool|prompt|agent|llm|command|group|kernel_function)|def [pt]_\w+\([pt]\)"
 )
 _LAYOUT = str.maketrans("", "", " \t\f()\\,;'\"")
 

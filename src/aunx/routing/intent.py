@@ -1,18 +1,15 @@
-"""What a request asks for. Every cue is weighed, so the role comes from the request and not from its first keyword."""
+"""What a request asks for: the verbs it orders, the patterns it fits and the words it uses are weighed together."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from aunx.routing import cues
+from aunx.routing import cues, leanings
 from aunx.routing.agents import agent_for
 from aunx.routing.lexicon import CLASSES
 from aunx.routing.request import Clause, Request
 
-_ENOUGH = 2
-_SMALL_TALK = (
-    "your/yourself/lunch/dinner/coffee/tea/weekend/holiday/vacation/joke/cat/dog/weather/tired/bored/hungry/birthday/thanks"
-    "/thank/cheers/morning/bye/goodnight/raining/football/movie/oops/lol/haha|are/do/did/were you"
-)
+_WEAK = 2
+_SHARES = (0.4, 0.7, 0.7)  # what a point of an order, a pattern and a hint is worth beside the words' log-odds
 
 
 class Intent(NamedTuple):
@@ -22,28 +19,31 @@ class Intent(NamedTuple):
 
 
 class _Vote(NamedTuple):
-    role: str
+    role: str | None
     weight: float
     cue: str
 
 
 def intent_of(request: Request) -> Intent | None:
-    orders: dict[str, _Vote] = {}
-    for vote in _orders(request):
-        orders[vote.role] = max(vote, orders.get(vote.role, vote), key=lambda vote: vote.weight)
-    sure = {role for role, vote in orders.items() if vote.weight > _ENOUGH}
-    votes = [*orders.values(), *_patterns(request, "build" in sure)]
-    if not sure and not _is_about_work(request):
-        votes = [vote for vote in votes if vote.weight > 3]
-    elif sure <= {"read"}:
-        votes += _leanings(request)
-    totals = {role: sum(vote.weight for vote in votes if vote.role == role) for role in cues.CUES}
+    verbs = [verb_of(request, clause) for clause in request.clauses]
+    orders = {vote.role: vote for vote in sorted(_orders(request, verbs), key=lambda vote: vote.weight)}
+    sure = {role for role, vote in orders.items() if vote.weight > _WEAK}
+    patterns = list(_patterns(request, "build" in sure))
+    if not (sure or any(vote.weight > _WEAK + 1 for vote in patterns) or _is_about_work(request)):
+        return None
+    hints = list(_hints(request)) if sure <= {"read"} else []
+    totals = leanings.weigh(leanings.features(request, verbs))
+    for share, votes in zip(_SHARES, (orders.values(), patterns, hints), strict=True):
+        for vote in votes:
+            totals[vote.role] += share * vote.weight
     if request.find(cues.NO_CHANGES):
-        totals["build"] = totals["bulk"] = 0
-    role = max(totals, key=totals.__getitem__)
-    if totals[role] < _ENOUGH:
-        return _bare_feature(request)
-    cue = max((vote for vote in votes if vote.role == role), key=lambda vote: vote.weight).cue
+        del totals["build"], totals["bulk"]
+    if sure and not request.find(cues.SMALL_TALK):
+        del totals[None]
+    if (role := max(totals, key=totals.__getitem__)) is None:
+        return None
+    votes = [vote for vote in (*orders.values(), *patterns, *hints) if vote.role == role]
+    cue = max(votes, key=lambda vote: vote.weight).cue if votes else leanings.telling_word(request, role)
     checks_done = role == "verify" and request.find(cues.DONE_CHECK) and not request.find(cues.FINDING)
     return Intent(role, "done-verifier" if checks_done else agent_for(role), cue)
 
@@ -54,46 +54,46 @@ def verb_of(request: Request, clause: Clause) -> str | None:
     forms = word.forms if clause.asked else {word.text}
     if not request.is_order(clause) or not word.text.isalpha():
         return None
-    if request.has(clause.head, "validate/ensure/make") and request.find(
-        "^ validate that/whether|^ make sure ~ did/@truly/@done/bug/fix/longer", clause.places
-    ):
+    head = range(clause.head, clause.head + 1)
+    if request.find(cues.NOT_BUILDING, head) or (not clause.asked and request.find(cues.FEATURE_NAME, head)):
         return None
+    if request.find(cues.WRITES_AN_EXPLANATION, head):
+        return "build"
     if role := next((role for role, verbs in cues.VERBS.items() if not verbs.isdisjoint(forms)), None):
         return role
     has_object = clause.head + 1 in clause.places and request.words[clause.head + 1].text in CLASSES["det"]
     is_plain = word.forms == {word.text} and word.text not in cues.NEUTRAL and not word.text.endswith("ly")
+    has_object = has_object or (clause.asked and clause.opens_sentence and len(clause.places) > 3)
     return "build" if has_object and is_plain and not request.has(clause.head, "@det/@link") else None
 
 
-def _orders(request: Request) -> Iterator[_Vote]:
+def _orders(request: Request, verbs: list[str | None]) -> Iterator[_Vote]:
     first = True
-    for clause in request.clauses:
-        if not (role := verb_of(request, clause)):
+    for clause, role in zip(request.clauses, verbs, strict=True):
+        if role is None:
             continue
         span = range(clause.head, min(clause.head + 3, clause.places.stop))
         # After a comma, a word such as "review" or "design" is as likely a noun in a list.
         sure = clause.opens_sentence or clause.asked or request.has(clause.head + 1, "@det/@link")
         weight = (5 if role in ("build", "read") else 6.5) if sure else 2
-        if request.has(clause.head, "explain/describe") and request.find(
-            "^ * ~ in a comment/docstring|^ explain/describe the/how/why ~ in the? readme/docs/PAGE $", clause.places
-        ):
-            role = "build"
         if request.has(clause.head, "read") or not first:
             weight -= 1
-        if sure and role == "build" and request.has(clause.head, cues.EDITS) and _is_about_many(request, clause):
+        if sure and role == "build" and _is_mechanical(request, clause):
             yield _Vote("bulk", weight + 2.6, request.quote(span))
         yield _Vote(role, weight, request.quote(span))
         first = first and not sure
 
 
-def _is_about_many(request: Request, clause: Clause) -> bool:
+def _is_mechanical(request: Request, clause: Clause) -> bool:
+    """An edit to many things, rather than new behaviour."""
+    if not request.has(clause.head, cues.EDITS):
+        is_known = any(verbs & request.words[clause.head].forms for verbs in cues.VERBS.values())
+        return not is_known and request.has(clause.head + 1, "all/every/each/these")
     sentence = request.words[clause.head].sentence
     near = range(max(clause.places.start - 12, 0), min(clause.places.stop + 6, len(request.words)))
     if request.has(clause.head, "make/set/put/wrap") and not request.find("@all", range(clause.head, clause.head + 5)):
         return False
-    if request.has(clause.head, "make") and not request.find(
-        "case/lowercase/uppercase/consistent/same/relative/absolute/CODE/const/final"
-    ):
+    if request.has(clause.head, "make") and not request.among("case/lowercase/uppercase/consistent/same/relative/CODE"):
         return False
     return any(
         request.has(place, "@all")
@@ -110,48 +110,59 @@ def _patterns(request: Request, orders_building: bool) -> Iterator[_Vote]:
         for weight, patterns in lines:
             if cue := request.find(patterns):
                 # Beside an order to build, a symptom or a claim is only the reason for it.
-                yield _Vote(
-                    role,
-                    weight / 3 if orders_building and weight < 5 and role not in ("build", "bulk") else weight,
-                    cue,
-                )
+                is_background = orders_building and weight < 5 and role not in ("build", "bulk")
+                yield _Vote(role, weight / 3 if is_background else weight, cue)
 
 
-def _leanings(request: Request) -> Iterator[_Vote]:
-    """With no order to go by: what the words lean to, and whether a question looks at this project or at the world."""
-    inquiry = request.find(cues.INQUIRY) or ("?" if any(clause.question for clause in request.clauses) else None)
-    for role, words in cues.LEANINGS.items():
+def _hints(request: Request) -> Iterator[_Vote]:
+    """With no order to go by: what the words lean to."""
+    inquiry = _inquiry(request)
+    for role, words in cues.HINTS.items():
         if (found := request.among(words)) and (inquiry or role == "plan"):
             yield _Vote(role, min(len(found), 3), ", ".join(found[:3]))
     if not inquiry:
-        if symptom := request.find("@symptom|time/timing out"):
+        if (symptom := request.find("@symptom | time/timing out")) and not request.find("should/must/ought"):
             yield _Vote("plan", 1.5, symptom)
         return
-    if inquiry == "?" and (symptom := request.find("@symptom")):
+    # Trouble that is told, and then asked about, wants a diagnosis.
+    told = range(request.clauses[-1].places.start)
+    if symptom := request.find("@symptom", None if inquiry == "?" else told):
         yield _Vote("plan", 1.5, symptom)
-    yield _Vote("read", _ENOUGH, inquiry)
-    if request.find("@inner|this/the @place/app/CODE|do/does/are/did we|we use/have/call"):
+    if flaw := request.find(cues.FAULTS):
+        yield _Vote("review", 1, flaw)
+    yield _Vote("read", _WEAK, inquiry)
+    yield from _outlook(request, inquiry)
+
+
+def _outlook(request: Request, inquiry: str) -> Iterator[_Vote]:
+    """Whether a question looks at this project or at the world."""
+    if request.find("@inner | this/the @place/app/CODE | do/does/are/did we | we use/have/call"):
         yield _Vote("read", 1, inquiry)
-    elif not request.find("my/this/these") and (name := request.find("NAME")):
+    elif request.find("my/this/these | the old/new/main NAME | the NAME @place"):
+        return
+    elif name := request.find("NAME"):
         yield _Vote("research", 2.5, name)
+    elif not request.find("the/it/we/@thing/@place"):
+        yield _Vote("research", 1.5, inquiry)
+
+
+def _inquiry(request: Request) -> str | None:
+    for span in request.spans(cues.INQUIRY):
+        clause = request.clauses[request.words[span.start].clause]
+        if request.has(span.start, "do") and request.has(span.start + 1, "not"):
+            continue
+        # "... and should round up" continues a statement.
+        if clause.opens_sentence or clause.question or not request.has(span.start, "@aux/should/which/who/when/where"):
+            return request.quote(span)
+    return "?" if any(clause.question for clause in request.clauses) else None
 
 
 def _is_about_work(request: Request) -> bool:
     """Small talk has questions and complaints too."""
     if request.find("@thing/@place/@work/@prose/@offering/@registry/CODE"):
         return True
-    if request.find(_SMALL_TALK):
+    if request.find(cues.SMALL_TALK):
         return False
-    return len(request.words) > 3 and bool(request.find("the/this/our/we/NAME/NUMBER/@symptom/@scheme"))
-
-
-def _bare_feature(request: Request) -> Intent | None:
-    """A request with no verb at all, such as "zsh completions for the CLI", names a thing to build."""
-    thing = request.find("@thing/@prose")
-    if (
-        thing
-        and len(request.words) > 2
-        and not request.find("i/my/you/thanks/thank/was/were/went/ignore/sorry/oops/that")
-    ):
-        return Intent("build", agent_for("build"), thing)
-    return None
+    if request.find("the/this/our/we/NAME/NUMBER/@symptom/@scheme"):
+        return len(request.words) > 3
+    return len(request.words) > 5 and not request.find("i/my/me/you")

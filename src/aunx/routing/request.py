@@ -15,7 +15,9 @@ from aunx.routing.paths import kind_of
 from aunx.routing.words import lemmas, split
 
 _TOKEN = (
-    r"""`[^`\n]{1,200}`|"[^"\n]{1,200}"|[.#@/-]{0,2}\w+(?:[./'+-]+\w+)*(?:/|\()?|->|[.!?;:,\n]|(?<= )[-\u2013\u2014]"""
+    r'`[^`\n]{1,200}`|"[^"\n]{1,200}"'
+    r"|(?:\.\./){0,9}[.#@/-]{0,2}\w+(?:[./'+-]{1,9}\w+)*[/(]?"  # a word, a name or a path
+    r"|->|[.!?;:,\n]|(?<= )[-\u2013\u2014]"
 )
 _SENTENCE_ENDS = ".!?;\n"
 _CLAUSE_ENDS = {",", ":", "-", "\u2013", "\u2014"}
@@ -70,20 +72,23 @@ class Request:
 
     def find(self, patterns: str, within: range | None = None) -> str | None:
         """The words of the first match."""
-        return next((self.quote(span) for span in self.spans(patterns) if within is None or span.start in within), None)
+        return next(map(self.quote, self.spans(patterns, within)), None)
 
     def among(self, step: str) -> list[str]:
         """Which of a step's words the request has."""
         return sorted(self._places.keys() & _choices(step))
 
-    def spans(self, patterns: str) -> Iterator[range]:
+    def spans(self, patterns: str, within: range | None = None) -> Iterator[range]:
+        """Each match that starts `within` a range of words, or anywhere."""
         for pattern in patterns.split("|"):
             steps = pattern.split()
-            for start in sorted(
-                place for form in self._places.keys() & _choices(steps[0]) for place in self._places[form]
-            ):
-                if end := self._match(steps, start, self.words[start].sentence):
+            for start in self._starts(steps) if within is None else within:
+                if start < len(self.words) and (end := self._match(steps, start, self.words[start].sentence)):
                     yield range(start, end)
+
+    def _starts(self, steps: list[str]) -> list[int]:
+        forms = self._places.keys() & _choices(steps[0])
+        return sorted({place for form in forms for place in self._places[form]}) if forms else []
 
     def has(self, place: int, step: str) -> bool:
         return 0 <= place < len(self.words) and not self.words[place].forms.isdisjoint(_choices(step))

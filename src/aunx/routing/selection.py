@@ -136,7 +136,7 @@ def _settings(offer: Offer, need: Need) -> tuple[dict[str, Setting], list[str]]:
     """Per field: flag, variable, personal file, project, then the route's own value; and none below the floor."""
     aliases = offer.ai.aliases
     defaults = {"model": aliases.get(need.tier), "effort": need.effort}
-    ladders = {
+    ladders: dict[str, tuple[list[str | None], str | None]] = {
         "model": ([aliases.get(tier) for tier in TIERS], aliases.get(need.floor.tier)),
         "effort": (list(EFFORTS), need.floor.effort),
     }

@@ -14,7 +14,7 @@ from aunx.change import FileChange
 from aunx.routing import vocabulary
 from aunx.routing.domains import Match
 from aunx.routing.edit import Edit, Side
-from aunx.routing.paths import kind_of
+from aunx.routing.paths import FileKind, kind_of
 from aunx.routing.words import keys_in
 
 ENOUGH = 8  # points of hardening in one file
@@ -35,7 +35,7 @@ _CONDITION = r"\b(?:if|elif|and|or)\b"
 
 
 def high_stakes(files: Sequence[FileChange], enough: int = ENOUGH) -> list[Match]:
-    readings = [_Reading(file) for file in files if {kind_of(file.path), kind_of(file.old_path)} & _READ]
+    readings = [_Reading(file) for file in files if _kind(file) in _READ]
     added = Counter(line for reading in readings for _, line in reading.edit.new.code)
     matches = []
     for reading in readings:
@@ -49,7 +49,7 @@ def high_stakes(files: Sequence[FileChange], enough: int = ENOUGH) -> list[Match
 class _Reading:
     def __init__(self, file: FileChange) -> None:
         self.path = file.path
-        self.kind = kind_of(file.path)
+        self.kind = _kind(file)
         self.edit = Edit(file)
         old, new = _keys_of_code(self.edit.old), _keys_of_code(self.edit.new)
         self._touched = old | new
@@ -146,6 +146,13 @@ class _Reading:
         search = re.compile(pattern).search
         old, new = ({line for _, line in side.code if search(line)} for side in (self.edit.old, self.edit.new))
         return sorted(new - old) + sorted(old - new)
+
+
+def _kind(file: FileChange) -> FileKind:
+    """Code stays code when it is a hook, a build script, or on its way into the tests."""
+    kinds = (kind_of(file.path), kind_of(file.old_path))
+    is_script = kinds[0] in ("ci", "dependencies") and file.path.endswith((".py", ".js", ".ts", ".tsx", ".sh"))
+    return "code" if is_script or "code" in kinds else kinds[0]
 
 
 def _keys_of_code(side: Side) -> dict[str, str]:

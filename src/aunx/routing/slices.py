@@ -5,8 +5,8 @@ import re
 from aunx.routing.words import word_set
 
 _EXTENSIONS = word_set(
-    """py pyi js jsx ts tsx mjs go rs rb java kt swift c h cc cpp cs php sh sql html css scss vue md rst txt json yaml yml
-    toml ini cfg csv tf xml lock env ipynb proto"""
+    """py pyi js jsx ts tsx mjs go rs rb java kt swift c h cc cpp cs php sh sql html css scss vue md rst txt json
+    yaml yml toml ini cfg csv tf xml lock env ipynb proto"""
 )
 _ORDERED = r"(?i)\b(?:then|after|afterwards|before|once|depends? on|first|finally|followed by|based on|needs)\b"
 _ITEM = r"(?m)^[ \t]{0,1}(?:[-*+]|\d{1,3}[.)]) "

@@ -5,17 +5,17 @@ from aunx.routing.words import word_set
 # Code that is named for one of these is high stakes, whatever the edit.
 SENSITIVE = {
     "auth": word_set(
-        """auth authn authz authenticate authentication authenticator unauthenticated authorize authorise authorization
-        authorisation authorizer unauthorized login logout signin signup log_out sign_in password passwd passphrase
-        credential creds oauth oidc openid saml sso ldap kerberos jwt jws jwe jwk totp mfa otp permission privilege rbac
-        acl iam superuser impersonate is_admin is_staff has_perm has_role access_control api_key apikey access_token
-        refresh_token bearer session_id session_token session_key session_cookie"""
+        """auth authn authz authenticate authentication authenticator unauthenticated authorize authorise
+        authorization authorisation authorizer unauthorized login logout signin signup log_out sign_in password
+        passwd passphrase credential creds oauth oidc openid saml sso ldap kerberos jwt jws jwe jwk totp mfa otp
+        permission privilege rbac acl iam superuser impersonate is_admin is_staff has_perm has_role access_control
+        api_key apikey access_token refresh_token bearer session_id session_token session_key session_cookie"""
     ),
     "security": word_set(
         """security secure insecure unsafe csrf xsrf xss ssrf xxe csp hsts sanitize sanitise sanitizer sanitization
-        untrusted trusted sandbox crypto cryptography encrypt decrypt encryption cipher hmac nonce secret private_key
-        signing_key verify_signature compare_digest allowlist denylist whitelist blacklist safelist blocklist
-        safe_join mark_safe autoescape cors allowed_host allow_origin same_origin"""
+        untrusted trusted sandbox crypto cryptography encrypt decrypt encryption cipher hmac nonce secret
+        private_key signing_key verify_signature compare_digest allowlist denylist whitelist blacklist safelist
+        blocklist safe_join mark_safe autoescape cors allowed_host allow_origin same_origin"""
     ),
     "payments": word_set(
         """payment payout payroll billing invoice refund chargeback stripe paypal braintree adyen credit_card
@@ -48,10 +48,11 @@ HAZARDS = {
     ),
     "security": (
         word_set(
-            """eval exec shell system popen pickle marshal yaml verify cert hostname extractall html safe execute chmod
-            target commonpath commonprefix relative realpath abspath resolve"""
+            """eval exec shell system popen pickle marshal yaml verify cert hostname extractall html safe execute
+            chmod target commonpath commonprefix relative realpath abspath resolve"""
         ),
-        r"(?<![\w.])(?:eval|exec)\(|shell *= *True|\bos\.(?:system|popen)\(|\b(?:pickle|marshal)\.loads?\(|\byaml\.load\("
+        r"(?<![\w.])(?:eval|exec)\(|shell *= *True|\bos\.(?:system|popen)\(|\b(?:pickle|marshal)\.loads?\("
+        r"|\byaml\.load\("
         r"|verify\w* *[=:] *False|CERT_NONE|check_hostname|\.extractall\(|[iI]nnerHTML|\| *safe\b|\bchmod\b.{0,80}777"
         r"|\bexecute\w*\( *(?:f[\"']|[\"'].{0,300}[\"'] *(?:[%+]|\.format))|pull_request_target"
         r"|\b(?:commonpath|commonprefix|is_relative_to)\(|\b(?:realpath|abspath|resolve)\(.{0,200}startswith",
@@ -66,15 +67,15 @@ THREATS = word_set(
 )
 # Where outside input arrives, or is passed on.
 SURFACES = word_set(
-    """header cookie redirect origin referer referrer host hostname netloc scheme proxy url uri urlparse urlsplit domain
-    multipart upload chunk chunked content_length transfer_encoding html xml markup sql symlink realpath abspath
-    normpath commonpath commonprefix filename ssl tls cert certificate token signature session http static tar zip
-    archive decompress deserialize pickle subprocess shell traceback hidden"""
+    """header cookie redirect origin referer referrer host hostname netloc scheme proxy url uri urlparse urlsplit
+    domain multipart upload chunk chunked content_length transfer_encoding html xml markup sql symlink realpath
+    abspath normpath commonpath commonprefix filename ssl tls cert certificate token signature session http static
+    tar zip archive decompress deserialize pickle subprocess shell traceback hidden"""
 )
 PARSERS = word_set("parse parser lexer decode decoder unquote quote escape handler middleware request rfc template")
 # What code does to keep bad input out.
 DEFENCES = word_set(
-    """validate validator validation valid invalid verify check escape unescape quote unquote safe allow allowed disallow
-    deny denied forbid forbidden reject refuse restrict max limit exceed large strict illegal malformed bad
-    fullmatch normalize canonical policy"""
+    """validate validator validation valid invalid verify check escape unescape quote unquote safe allow allowed
+    disallow deny denied forbid forbidden reject refuse restrict max limit exceed large strict illegal malformed
+    bad fullmatch normalize canonical policy"""
 )
