@@ -58,7 +58,9 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, int, int]:
 
 def _gate_is_asked(config: pytest.Config) -> bool:
     typed = config.invocation_params.args
-    return not {"-h", "--help"} & {*typed} and ("--aunx-gate" in typed or config.known_args_namespace.aunx_gate)
+    # The early parse has not met our options if a conftest loads this plugin.
+    parsed = any(getattr(options, "aunx_gate", False) for options in (config.known_args_namespace, config.option))
+    return not {"-h", "--help"} & {*typed} and (parsed or "--aunx-gate" in typed)
 
 
 def _has_policy(start: Path) -> bool:

@@ -93,7 +93,9 @@ class Collection:
         assert kind is not None
         # Outside the rootdir, pytest would give the file an empty id.
         named: dict[str, Any] = {} if path.is_relative_to(self._config.rootpath) else {"nodeid": self._node_id(path)}
-        return kind.from_parent(parent, path=path, find_subject=lambda: self._subject_for(path), **named)
+        option = self._config.option
+        asked = option.aunx or option.aunx_gate or _real(path) in self._named
+        return kind.from_parent(parent, path=path, find_subject=lambda: self._subject_for(path), asked=asked, **named)
 
     def _subject_for(self, path: Path) -> Subject:
         return self.subject if path in self._unnamed else self._subject_of(Project.find(path.parent), path.parent)

@@ -31,9 +31,10 @@ class NotHeld(Exception):
 class DeclaredFile(pytest.File):
     kind: ClassVar[str]
 
-    def __init__(self, *, find_subject: Callable[[], Subject], **options: Any) -> None:
+    def __init__(self, *, find_subject: Callable[[], Subject], asked: bool, **options: Any) -> None:
         super().__init__(**options)
         self._find_subject = find_subject
+        self.asked = asked  # by name or by a flag, and not only because the project has a policy
         self.add_marker("aunx")
         self.add_marker(f"aunx_{self.kind}")
 
@@ -83,6 +84,7 @@ class _ClaimsCollector(DeclaredFile):
         return [
             ClaimItem.from_parent(self, name=item.id, line=item.line, position=position, chained=item.id in chained)
             for position, item in enumerate(self.file.items)
+            if self.asked or not getattr(item, "suite", False)  # this very run is the suite
         ]
 
     @classmethod

@@ -142,3 +142,10 @@ def test_a_finding_fixed_and_dropped_within_the_change_counts_while_its_bug_is_t
     checkout.commit({"src/cart.py": None})
     decision = gate(checkout, start)
     assert (decision.passed, list(noted(decision))) == (True, ["dropped:f1"])
+
+
+def test_the_ledger_cannot_be_moved_behind_a_link(checkout):
+    base = checkout.commit({CHECKS: checks(easy="true"), **unproven(state="dismissed")})
+    checkout.git("mv", ".aunx", "elsewhere")
+    (checkout.root / ".aunx").symlink_to("elsewhere")
+    assert list(failed(gate(checkout, base))) == ["policy.ledger"]

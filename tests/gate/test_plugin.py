@@ -120,3 +120,9 @@ def test_sigterm_ends_the_running_check_too(checkout):
     assert running.returncode == pytest.ExitCode.INTERRUPTED
     with pytest.raises(ProcessLookupError):
         os.kill(int(checkout.read("pid")), 0)
+
+
+def test_the_check_that_is_the_suite_runs_only_when_asked_for(checkout):
+    checkout.write(PROJECT | {CHECKS: checks(easy={"command": "pytest", "suite": True})})
+    assert collected(checkout) == [OWN, NOTES]
+    assert collected(checkout, "--aunx") == [OWN, EASY, NOTES]

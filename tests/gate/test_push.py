@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.gate.projects import CHECKS, checks
+from tests.gate.projects import BUGGY, CHECKS, FIXED, checks
+from tests.support import ScriptedLane
 
 RUNNER_CONFIG = """
 repos:
@@ -71,3 +72,23 @@ def test_uncommitted_work_does_not_stand_in_for_the_commit(checkout, remote):
 
 def test_run_by_hand_it_says_what_to_run_instead(checkout):
     assert "run `aunx gate`" in checkout.run("aunx-gate").exits(2).stderr
+
+
+def test_an_open_local_finding_stops_the_commits_that_have_its_code(checkout, remote):
+    finding = {"file": "src/cart.py", "line": 2, "severity": "high", "title": "skips a price", "trigger": "[1, 2]"}
+    test = "from cart import total\n\ndef test_total():\n    assert total([1, 2]) == 3\n"
+    repair = [{"file": "src/cart.py", "old": "prices[1:]", "new": "prices"}]
+    ScriptedLane(review={"findings": [finding]}, verify={"test": test, "repair": repair})
+    checkout.make_venv()
+    checkout.commit({"aunx.toml": 'ais = ["scripted"]', "src/cart.py": FIXED})
+    push(checkout, "main").exits(0)
+    checkout.aunx("hooks", "install", "aunx-gate").exits(0)
+    branch(checkout, "innocent", {"feature": "x"})
+    checkout.git("switch", "-qc", "buggy")
+    checkout.stage({"src/cart.py": BUGGY})
+    checkout.aunx("review").exits(1)
+    checkout.commit({"more": "x"})
+    assert "CONFIRMED (open) finding" in checkout.aunx("gate").exits(1).stdout
+    push(checkout, "innocent").exits(0)
+    checkout.git("switch", "-q", "main")
+    assert "skips a price" in push(checkout, "buggy").exits(1).output

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aunx import files
+from aunx.claims.item import repository_root
 from aunx.project import Project
 
 if TYPE_CHECKING:
@@ -20,17 +21,13 @@ def find_base(project: Project, flag: str | None = None, head: str = "HEAD") -> 
     """
     if flag:
         return project.repo.merge_base(flag, head)
-    if not in_repository(project.root):
+    if repository_root(project.root) is None:
         return None
     repo = project.repo
     # The first name is the one to fetch when this clone has none of them.
     if names := _github(repo) or _gitlab():
         return repo.merge_base(next((name for name in names if repo.resolve(name)), names[0]), head)
     return default_branch_base(repo, head)
-
-
-def in_repository(folder: Path) -> bool:
-    return any((parent / ".git").exists() for parent in (folder, *folder.parents))
 
 
 def default_branch_base(repo: "Repo", head: str = "HEAD", remote: str | None = None) -> str | None:

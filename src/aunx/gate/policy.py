@@ -9,7 +9,7 @@ import msgspec
 from aunx import files
 from aunx.config.routing import Law, Thresholds
 from aunx.config.sections import Policy
-from aunx.dispatch.documents import _CSV_FOLDERS
+from aunx.dispatch.documents import domain_places
 from aunx.errors import AunxError
 from aunx.gate.decision import note, objection
 from aunx.gate.subject import Subject
@@ -61,8 +61,7 @@ def _by_level(rows: list[Domain]) -> list[Domain]:
 
 
 def _domain_rows(subject: Subject, project: Project, tree: str) -> tuple[str | None, list[Domain]]:
-    usual = [f"{folder}/domain-complexity.csv" for folder in _CSV_FOLDERS]
-    for place in [project.policy.domains] if project.policy.domains else usual:
+    for place in domain_places(project.policy):
         if (data := subject.read(tree, path := posixpath.normpath(project.prefix + place))) is not None:
             try:
                 return path, parse_csv(files.decode(data, path), path)

@@ -99,19 +99,21 @@ def _subject(project: Project, commit: str, base: str | None, start: Path) -> It
             yield subject
         return
     with export(project, commit) as copy:
-        _make_repository(project.repo, copy.root, commit)
+        _make_repository(project.repo, copy.root, commit, copy.interpreter.prefix.name)
         with Subject(project, lambda: base, start=start, commit=commit, root=copy.root, env=copy.env) as subject:
             yield subject
 
 
-def _make_repository(real: Repo, folder: Path, commit: str) -> None:
+def _make_repository(real: Repo, folder: Path, commit: str, venv: str) -> None:
     """A check may ask git about its tree. This one borrows the real objects, and can change nothing there."""
     repo = Repo(folder)
     repo.run("init", "-q", "--template=", f"--object-format={real.text('rev-parse', '--show-object-format')}")
     (folder / ".git/objects/info/alternates").write_bytes(os.fsencode(real.common_dir / "objects"))
-    for name in ("shallow", "info/exclude"):
-        if (real.common_dir / name).exists():
-            files.write_atomically(folder / ".git" / name, (real.common_dir / name).read_bytes())
+    # The venv is a link here, which a pattern that ends in a slash does not ignore.
+    for name, more in (("shallow", b""), ("info/exclude", os.fsencode(f"\n{venv}\n"))):
+        own = (real.common_dir / name).read_bytes() if (real.common_dir / name).exists() else b""
+        if own + more:
+            files.write_atomically(folder / ".git" / name, own + more)
     refs = real.run("for-each-ref", "--format=update %(refname) %(objectname)", "refs/tags/", "refs/remotes/")
     updates = b"".join(b"option no-deref\n" + line for line in refs.splitlines(keepends=True))
     repo.run(*QUIETLY, "update-ref", "--stdin", stdin=updates + f"option no-deref\nupdate HEAD {commit}\n".encode())

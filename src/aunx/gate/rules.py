@@ -6,11 +6,13 @@ from typing import Any
 from aunx.change import Change
 from aunx.claims.item import ClaimsFile
 from aunx.gate import edited_claims, policy, suite, syntax
-from aunx.gate.decision import note
+from aunx.gate.decision import note, objection
 from aunx.gate.declared import Kind
 from aunx.gate.former import interim_records
 from aunx.gate.subject import Subject
+from aunx.git import SUBMODULE, SYMLINK
 from aunx.outcome import Outcome
+from aunx.proof import ledger
 from aunx.proof.trailer import untested_fixes
 from aunx.secrets import mask
 
@@ -26,6 +28,7 @@ def judge_change(subject: Subject, change: Change, claims: Mapping[Kind, ClaimsF
         yield from edited_claims.weakenings(subject, kind, file, change.base)
         if file:
             yield from edited_claims.edited_scripts(subject, kind, file, edited)
+    yield from _linked_ledger(subject, change)
     head = subject.commit or "HEAD"
     interim = interim_records(subject.project, change.base, head)
     if subject.records or subject.former_records or interim:
@@ -40,3 +43,13 @@ def judge_change(subject: Subject, change: Change, claims: Mapping[Kind, ClaimsF
         yield from scan_items(subject.view, change)
         for fix in untested_fixes(subject.project, change.base, head):
             yield note(f"untested:{fix.commit[:12]}", mask(f"{fix.subject}: a fix with no test, because: {fix.why}"))
+
+
+def _linked_ledger(subject: Subject, change: Change) -> Iterator[Outcome]:
+    """Records are read from the base without following links, so behind one they could later vanish unseen."""
+    folder = f"{subject.project.prefix}{ledger.FOLDER}/"
+    for file in change.files:
+        if file.new_mode in (SYMLINK, SUBMODULE) and (
+            folder.startswith(f"{file.path}/") or file.path.startswith(folder)
+        ):
+            yield objection("policy.ledger", "The ledger is made of plain files", f"{file.path} is a link", file.path)
