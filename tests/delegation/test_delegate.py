@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.delegation.conftest import CLEAN, checks, failed, shell_lane, state_of
-from tests.support import LEAN_PYTEST, ScriptedLane, fake_key, step
+from tests.support import LEAN_PYTEST, ScriptedLane, fake_key, needs_sandbox, step
 
 TASK = "Make greet return hello"
 WORK = {"app.py": "def greet():\n    return 'hello'\n"}
@@ -191,6 +191,26 @@ def test_the_review_can_block_be_missing_or_be_a_self_check(aunx, checkout, make
 
     builds(maker, WORK)
     assert "a self-check, not an independent review, by maker" in aunx(*GO[:-1]).exits(0).stdout
+
+
+@needs_sandbox
+def test_a_finding_that_a_test_confirms_fails_the_work(aunx, checkout, maker, critic):
+    finding = {"file": "app.py", "line": 2, "severity": "high", "title": "It shouts", "trigger": "greet()"}
+    proof = {
+        "test": "from app import greet\n\ndef test_greet():\n    assert greet() == 'hello'\n",
+        "repair": [{"file": "app.py", "old": ".upper()", "new": ""}],
+    }
+    critic.script(review={"findings": [finding]})
+    maker.script(
+        plan="1.", verify=proof, build=step("Done.", write={"app.py": "def greet():\n    return 'hello'.upper()\n"})
+    )
+    before = state_of(checkout)
+    ran = aunx(
+        *GO,
+    ).exits(1)
+    assert (ran.json["verdict"], ran.json["findings"][0]["verdict"]) == ("FAIL", "CONFIRMED")
+    assert all(text in ran.stderr for text in ("app.py:2  It shouts", "def test_greet", "-.upper()"))
+    assert state_of(checkout) == before
 
 
 def test_the_reviewer_differs_from_the_builder_not_from_the_main_agent(aunx, maker, critic):

@@ -78,7 +78,6 @@ def test_private_files_go_to_a_local_lane_or_to_none(aunx, checkout, reader, hom
         assert "no local lane can read" in aunx("read", "Who owes?", name).exits(2).stderr
     partial = aunx("read", "Who owes?", "src", "alias.txt", "--json").exits(3).json
     assert (partial["read"], partial["unread"][0]["file"]) == (["src/net.py"], "alias.txt")
-    add_personal_config("")
     monkeypatch.chdir(home)  # the file's own project decides, wherever we stand
     monkeypatch.setenv("AUNX_AIS", "reader")
     aunx("read", "Who owes?", checkout.root / "customers").exits(2)

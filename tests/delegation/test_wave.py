@@ -92,7 +92,7 @@ def test_only_slices_that_failed_are_built_again(aunx, checkout, maker):
     assert failed(result["slices"][1]) == ["outside"]
 
     maker.script(build=[writes("b", {"b.py": ""})])
-    assert "FAIL check b-1" in aunx(*GO[:-1]).exits(1).stdout
+    assert "FAIL check b.check-1" in aunx(*GO[:-1]).exits(1).stdout
 
     checkout.commit({"unrelated.txt": "HEAD moves"})
     maker.script(build=[writes(id) for id in "abc"])
@@ -128,6 +128,11 @@ def test_checks_run_on_each_slice_and_on_the_merged_result(aunx, checkout, maker
     checkout.commit({"ACCEPTANCE_CHECKS.json": None})
     checkout.write({"PLAN.toml": entry("a", checks=[]) + entry("b", checks=[])})
     assert failed(aunx(*GO).exits(1).json) == ["no-checks"]
+
+    checkout.write({"PLAN.toml": entry("a") + entry("b", checks=[])})
+    result = aunx(*GO).exits(1).json
+    assert (verdicts(result), failed(result)) == ({"a": "PASS", "b": "UNCHECKED"}, ["no-checks"])
+    aunx(*GO, "--verify", "test -f b.py").exits(0)
 
 
 def test_slices_that_collide_in_spite_of_their_patterns_fail(aunx, checkout, maker):

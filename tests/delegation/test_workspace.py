@@ -88,7 +88,7 @@ def test_a_lane_that_writes_a_private_path_fails(aunx, checkout, critic):
         ("touch customers", "customers"),
         ("ln -s app.py customers", "customers"),
         ("mkdir -p docs/copy.txt; touch docs/copy.txt/x", "docs/copy.txt/x"),
-        ("mkdir vault; touch vault/data.py", "vault/"),
+        ("mkdir vault; touch vault/data.py", "vault/data.py"),
     ],
 )
 def test_no_spelling_reaches_what_was_withheld(checkout, script, refused):
@@ -127,6 +127,18 @@ def test_odd_names_line_ends_and_a_deleted_git_folder(checkout):
     commit, files, refused = collected(checkout, script)
     assert (files, refused) == ([":x *", "a\nb\udcff", "pkg", "pkg/x.py", "run.bat"], [])
     assert checkout.project.repo.read(commit, "run.bat") == b"a\nb\nc\n"
+
+
+def test_the_users_ignored_files_and_a_lanes_venv_are_not_collected(checkout):
+    checkout.git("config", "core.ignoreStat", "true")
+    script = "test -f notes.py; rm .gitignore; mkdir env; touch env/pyvenv.cfg env/x.py; echo 1 > app.py"
+    assert collected(checkout, script, local=True)[1:] == ([".gitignore", "app.py"], [])
+
+
+def test_a_plan_of_private_work_stays_private(aunx, critic):
+    ScriptedLane("maker", local=True, plan=SECRET)
+    again = aunx(*GO[:2], "--private", "--mode", "fast").exits(2).stderr.rpartition("run again with ")[2].split()
+    assert "not local" in aunx(*GO[:2], *again, "--lane", "critic").exits(2).stderr
 
 
 def test_a_submodule_can_be_read_but_not_changed(checkout, tmp_path):

@@ -79,7 +79,7 @@ class Acceptance:
             if (items := file.with_needs(item for item in file.items if tampering.runs(item)))
             and any((kind.name, item.id) in passed for item in items)
         ]
-        again = self._run(commits.commit(self._project, commit, restored, "With the user's tests"), due)
+        again = self._run(commits.commit(self._project, commit, (restored, "With the user's tests")), due)
         if lost := [item for item in again if not item.passed and (item.kind, item.id) in passed]:
             paths = clip(", ".join(restored), 400)
             evidence = f"{', '.join(item.id for item in lost)} passed only with the lane's version of {paths}"

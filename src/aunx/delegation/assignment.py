@@ -36,6 +36,7 @@ def assign(
     for role in roles:
         route = dispatch.route_task(project, text, role=role, spec=spec, private=asked.private, mode=mode, flags=flags)
         if all((lane := lane_named(project, pick.lane)) and lane.writes for pick in route.picks) and route.picks:
+            route.reasons = [reason for reason in route.reasons if reason != f"role {role} was given"]
             return route
     if route.agent is None:
         raise AunxError(route.reasons[-1])

@@ -87,9 +87,9 @@ def _collected(project: Project, assignment: Assignment, pick: Pick, reply: Repl
 
 
 def message(assignment: Assignment, lane: str) -> str:
-    body = "" if assignment.text == assignment.title else f"{clip(assignment.text, 2000)}\n\n"
-    # A remote lane that later works on this branch gets no history, but the branch may be pushed.
-    return f"{assignment.title}\n\n{'' if assignment.route.private else body}Aunx-Lane: {lane}\n"
+    is_told = assignment.text != assignment.title and not assignment.route.private  # the branch may be pushed
+    body = f"{clip(assignment.text, 2000)}\n\n" if is_told else ""
+    return f"{assignment.title}\n\n{body}Aunx-Lane: {lane}\n"
 
 
 def _faults(

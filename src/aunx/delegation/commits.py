@@ -10,6 +10,7 @@ from aunx.project import Project
 from aunx.proof.trees import QUIETLY, private, with_entries
 
 Edits = Mapping[str, Entry | None]  # None deletes
+Step = tuple[Edits, str]  # with its commit message
 STAND_IN = {
     f"GIT_{who}_{part}": value
     for who in ("AUTHOR", "COMMITTER")
@@ -46,18 +47,20 @@ def _with_folders(path: str) -> Iterator[str]:
         path = path.rpartition("/")[0]
 
 
-def commit(project: Project, parent: str, edits: Edits, message: str) -> str:
-    """A commit of `edits` on `parent`, which no ref leads to yet."""
+def commit(project: Project, parent: str, *steps: Step) -> str:
+    """The last of a series of commits on `parent`, which no ref leads to yet."""
     with private(project) as view:
-        return keep(project, view, parent, edits, message)
+        return keep(project, view, parent, *steps)
 
 
-def keep(project: Project, view: Project, parent: str, edits: Edits, message: str) -> str:
+def keep(project: Project, view: Project, parent: str, *steps: Step) -> str:
     """The same, for edits whose content is in the throwaway store of `view`."""
-    made = commit_tree(view.repo, with_entries(view, parent, edits), message, parent)
-    pack = view.repo.run("pack-objects", "-q", "--revs", "--local", "--stdout", stdin=f"{made}\n^{parent}\n".encode())
+    tip = parent
+    for edits, message in steps:
+        tip = commit_tree(view.repo, with_entries(view, tip, edits), message, tip)
+    pack = view.repo.run("pack-objects", "-q", "--revs", "--local", "--stdout", stdin=f"{tip}\n^{parent}\n".encode())
     project.repo.run("unpack-objects", "-q", stdin=pack)
-    return made
+    return tip
 
 
 def commit_tree(repo: Repo, tree: str, message: str, parent: str | None = None) -> str:

@@ -21,6 +21,8 @@ from aunx.project import Project
 if TYPE_CHECKING:
     from aunx.review.run import Brief
 
+_PRIVATE_PLAN = ".private.md"  # such a plan may quote private files, so the work that it starts is private too
+
 
 class Delegation(Struct, kw_only=True):
     assignment: Assignment
@@ -68,7 +70,9 @@ def delegate(
     start = commits.head(project)
     text, verify, brief = _read_task(project, task)
     inputs = [path for path in (task, plan) if isinstance(path, Path)]
-    private = options.private or any(is_private_file(project, start, path) for path in inputs)
+    private = options.private or any(
+        path.name.endswith(_PRIVATE_PLAN) or is_private_file(project, start, path) for path in inputs
+    )
     given = files.read_text(plan).strip() if plan else None
     ask, spec = ("", text) if brief else (text, None)
     route = assign(project, ask, spec=spec, private=private, mode=mode, flags=options.flags)
@@ -134,7 +138,8 @@ def _planned(project: Project, result: Delegation, options: Options) -> bool:
             result.judged = Judged([verdict.doubt("plan", "There is a plan", drafted.problem, state=verdict.NO_ANSWER)])
             return False
         if not options.yes:
-            saved = project.state_folder / "plans" / f"{commits.slug(result.assignment.title)}.md"
+            suffix = _PRIVATE_PLAN if result.assignment.route.private else ".md"
+            saved = project.state_folder / "plans" / (commits.slug(result.assignment.title) + suffix)
             files.write_atomically(saved, f"{result.plan}\n".encode(errors="replace"))
             again = f"to build this plan, edited or not, run again with {show.words('--plan', str(saved), '--yes')}"
     show.plan(result.plan)

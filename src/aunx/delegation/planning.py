@@ -1,6 +1,7 @@
 """Research, then a plan, made in a copy that is thrown away."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from aunx import dispatch, files, secrets
 from aunx.delegation import prompts
@@ -18,14 +19,13 @@ from aunx.routing.agents import MODES
 from aunx.routing.slices import named_paths
 from aunx.text import clip
 
-_LISTING, _REPORT, _NAMED_FILES = 12_000, 12_000, 40_000  # characters
+_MOST_BYTES = 100_000
 
 
 class Drafted(Struct):
     plan: str | None
     problem: str  # why there is none
     notes: list[str]
-    calls: int
 
 
 class Planning:
@@ -39,6 +39,9 @@ class Planning:
             raise no_lane("plan", planners.skipped, route.private)
         self.planners = planners.picks
         self.researchers = (self._candidates("research").picks or self.planners) if route.researchers else []
+        lanes = (lane_named(project, pick.lane) for pick in (*self.planners, *self.researchers))
+        # An eighth of the prompt for the listing and for each report, and three for the files that the task names.
+        self._share = min([_MOST_BYTES, *(lane.prompt_limit for lane in lanes if lane)]) // 8
 
     def draft(self, start: str) -> Drafted:
         route = self._assignment.route
@@ -51,12 +54,11 @@ class Planning:
                 angles[: route.researchers],
                 route.researchers,
             )
-            found = [data("research", clip(report.answer, _REPORT)) for report in reports if report.answer]
+            found = [data("research", clip(report.answer, self._share)) for report in reports if report.answer]
             planned = self._ask("plan", self.planners, prompts.PLANNER, "\n\n".join([task, *found]), copy)
         notes = [f"a researcher gave nothing: {report.problem}" for report in reports if not report.pick]
         notes += [note for asked in (*reports, planned) for note in asked.notes]
-        calls = sum(len(asked.replies) for asked in (*reports, planned))
-        return Drafted(planned.answer and secrets.mask(planned.answer), planned.problem, notes, calls)
+        return Drafted(planned.answer and secrets.mask(planned.answer), planned.problem, notes)
 
     def _candidates(self, role: str) -> dispatch.Candidates:
         route = self._assignment.route
@@ -71,15 +73,7 @@ class Planning:
             lane = lane_named(self._project, pick.lane)
             request = Request(role, secrets.mask(prompt), system, timeout=self._timeout)
             if lane and lane.writes:
-                request = Request(
-                    role,
-                    request.prompt,
-                    system,
-                    timeout=self._timeout,
-                    cwd=copy.folder,
-                    audit=lane.read_only,
-                    env=copy.env,
-                )
+                request = replace(request, cwd=copy.folder, audit=lane.read_only, env=copy.env)
             tried = ask_text(self._project, [pick], request)
             asked = Asked(tried.answer, tried.pick, [*asked.replies, *tried.replies])
             if asked.pick:
@@ -90,7 +84,7 @@ class Planning:
         prefix = self._project.prefix
         names = [name.removeprefix(prefix) for name in copy.names if name.startswith(prefix)]
         names.sort(key=lambda name: name.count("/"))
-        blocks, room = [data("listing", "\n".join(names)[:_LISTING])], _NAMED_FILES
+        blocks, room = [data("listing", "\n".join(names)[: self._share])], 3 * self._share
         for name in sorted({*named_paths(self._assignment.text)} & {*names}):
             try:
                 text = files.read_text(copy.folder / name, room)

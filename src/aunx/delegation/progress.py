@@ -27,7 +27,7 @@ class _Note(msgspec.Struct):
 
 
 class Progress:
-    """A slice's ref leads to an empty commit, whose message is the note and whose parent is the work."""
+    """A slice's ref leads to an empty commit, whose body is the note and whose parent is the work."""
 
     def __init__(self, project: Project, plan: Path) -> None:
         self._project, self._plan = project, plan
@@ -47,7 +47,7 @@ class Progress:
 
     def find(self, id: str, key: str) -> Build | None:
         repo = self._project.repo
-        row = repo.text("for-each-ref", "--format=%(parent) %(contents)", self._ref(id), ok=(0, 128))
+        row = repo.text("for-each-ref", "--format=%(parent) %(body)", self._ref(id), ok=(0, 128))
         commit, _, text = row.partition(" ")
         try:
             note = msgspec.json.decode(text, type=_Note)
@@ -62,7 +62,8 @@ class Progress:
         """With an empty key, the work stays there to be looked at and is not used again."""
         if built.commit:
             repo, note = self._project.repo, msgspec.json.encode(_Note(1, key, built.lane, built.family)).decode()
-            repo.run(*QUIETLY, "update-ref", self._ref(id), commits.commit_tree(repo, built.commit, note, built.commit))
+            holder = commits.commit_tree(repo, built.commit, f"aunx wave keeps {id}\n\n{note}\n", built.commit)
+            repo.run(*QUIETLY, "update-ref", self._ref(id), holder)
 
     def _ref(self, id: str) -> str:
         return f"refs/aunx/{self._name}/{digest(id)[:12]}"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from aunx.claims.paths import listed
 from aunx.delegation.verdict import NO_CHECKS
-from aunx.gate.reports.wording import explanation, label
+from aunx.gate.reports.wording import explanation, label, place
 from aunx.outcome import Outcome
 from aunx.pick import Pick
 from aunx.secrets import mask
@@ -35,9 +35,9 @@ def reading(result: "Reading") -> None:
         say(_quoted(result.answer), "\n")
     for number, cited in enumerate(result.citations, 1):
         mark: tuple[Style, str] = ("good", "FOUND") if cited.verified else ("bad", "FALSE")
-        place = f"{cited.file}:{cited.line}" if cited.line else cited.file
+        where = f"{cited.file}:{cited.line}" if cited.line else cited.file
         problem = f" ({cited.problem})" if cited.problem else ""
-        say(mark, one_line(f" [{number}] {place}  {clip(' '.join(cited.quote.split()), 160)}{problem}"))
+        say(mark, one_line(f" [{number}] {where}  {clip(' '.join(cited.quote.split()), 160)}{problem}"))
     _left_out("NOT READ", [(file.file, file.reason) for file in result.unread])
     notes(result.notes)
     if result.answer is None:
@@ -71,7 +71,7 @@ def slices(plan: "Plan", parts: Sequence["Part"]) -> None:
         say(("strong", f"slice {slice.id}"), f": {one_line(part.assignment.title)}")
         settings = [
             ("provider", chosen.provider),
-            ("model", chosen.model or "the lane's default"),
+            ("model", chosen.model or "default"),
             ("effort", chosen.effort),
         ]
         lane = ", ".join([str(chosen.lane), *(f"{name} {value}" for name, value in settings if value)])
@@ -119,7 +119,7 @@ def built(result: "Build", branch: str | None) -> None:
 def part(result: "Part") -> None:
     """In one write, since slices end side by side."""
     text: Text = [(_STYLES.get(result.verdict, "unsure"), result.verdict), f" slice {result.id}: "]
-    if not (result.items or result.verdict == "PASS") or result.built is None:
+    if result.verdict == "NOT_RUN" or result.built is None:
         say(*text, "a slice that it needs did not pass")
         return
     work = f"{counted(len(result.built.files), 'file')} by {result.built.lane}" + ", built earlier" * result.resumed
@@ -129,7 +129,7 @@ def part(result: "Part") -> None:
     text += [f"\n  note: {one_line(note)}" for note in result.built.notes]
     for item in result.items:
         text += [] if item.passed else ["\n  ", *_item(item)]
-    if result.built.commit and result.verdict != "PASS":
+    if result.built.commit and not result.may_merge:
         text.append(f"\n  see its work with `git show {result.built.commit[:12]}`")
     say(*text)
 
@@ -145,7 +145,7 @@ def wave(result: "Wave") -> None:
         if result.verdict == "FAIL":
             say("  To build a slice again, change its task; `--fresh` builds them all again.")
     elif not result.refused:
-        left = [part.id for part in result.parts if part.verdict != "PASS"]
+        left = [part.id for part in result.parts if not part.may_merge]
         advice = "Nothing was merged. Run it again to go on from the slices that passed."
         say((_STYLES.get(result.verdict, "unsure"), result.verdict), f": {listed(left)} did not pass. {advice}")
 
@@ -170,8 +170,10 @@ def _conclusion(verdict: str, judged: "Judged", branch: str | None, base: str) -
     for review in judged.reviews:
         _review(review)
     failed = [item for item in judged.items if not item.passed]
+    shown = {finding.id for review in judged.reviews for finding in review.findings}
     for item in failed:
-        say(*_item(item))
+        if item.id not in shown:
+            say(*_item(item))
     reviewers = " and ".join(judged.as_json()["reviewers"])
     kind = "a self-check, not an independent review" if judged.self_check else "an independent review"
     facts = [f"{listed([item.id for item in failed])} did not pass" if failed else "every check holds"]
@@ -184,14 +186,15 @@ def _conclusion(verdict: str, judged: "Judged", branch: str | None, base: str) -
 
 
 def _review(review: "Review") -> None:
-    """What blocks is shown with the other failures. The review's own page would offer commands for a staged change."""
+    """Not the review's own page, whose commands are for a staged change."""
+    from aunx.review import render, repair
+
     for finding in review.findings:
-        if finding not in review.blocking:
-            claim, judgement = finding.claim, finding.judgement
-            say(
-                ("unsure", judgement.verdict),
-                one_line(f" {claim.file}:{claim.line}  {claim.title} ({judgement.reason})"),
-            )
+        render.show_finding(finding, in_full=False)
+        if finding.blocks:
+            render.show_block("The test:", finding.judgement.source)
+            render.show_block("It fails:", finding.judgement.report)
+            render.show_block("It passes with this repair:", repair.as_diff(finding.judgement.repair) + "\n")
     _left_out("Not sent to a model:", [(file.file, file.reason) for file in review.unreviewed if not file.missed])
     notes(review.work.notes)
 
@@ -205,7 +208,8 @@ def _item(item: Outcome) -> Text:
     head: Text = [(_STYLES.get(item.verdict, "unsure") if not item.state else "unsure", label(item))]
     if item.passed:
         return [*head, one_line(f" {item.kind} {item.id}: {clip(item.evidence.partition(chr(10))[0], 200)}")]
-    return [*head, one_line(f" {item.kind} {item.id}"), "\n", textwrap.indent(explanation(item), "    ")]
+    where = f"  ({place(item)})" if item.file else ""
+    return [*head, one_line(f" {item.kind} {item.id}{where}"), "\n", textwrap.indent(explanation(item), "    ")]
 
 
 def _row(name: str, value: str) -> None:

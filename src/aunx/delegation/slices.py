@@ -23,7 +23,7 @@ from aunx.project import Project
 from aunx.review.cache import digest
 
 DEFERRED = "left for the merged result"
-_WHOLE = ""  # no slice has this id
+_WHOLE = "the merged result"  # no slice can have this id
 
 
 class Part(Struct, kw_only=True):
@@ -34,7 +34,12 @@ class Part(Struct, kw_only=True):
     built: Build | None = None
     resumed: bool = False
     items: list[Outcome] = []
-    verdict: Verdict | Literal["NOT_RUN"] = "NOT_RUN"
+    verdict: Verdict | Literal["UNCHECKED", "NOT_RUN"] = "NOT_RUN"
+
+    @property
+    def may_merge(self) -> bool:
+        """An UNCHECKED slice broke no rule, and is left to the checks of the merged result."""
+        return self.verdict in ("PASS", "UNCHECKED")
 
     def as_json(self) -> dict[str, Any]:
         built = self.built or Build(lane="", family=None)
@@ -54,7 +59,7 @@ class Part(Struct, kw_only=True):
 
 
 def commands_of(slice: Slice) -> Commands:
-    return numbered(slice.id, slice.checks)
+    return numbered(f"{slice.id}.check", slice.checks)
 
 
 class Slices:
@@ -66,7 +71,7 @@ class Slices:
         self.parts = {slice.id: Part(id=slice.id, assignment=assignments[slice.id]) for slice in plan.slices}
         self._edits: dict[str, commits.Edits] = {}  # of each slice that is built
         self._failing_before: dict[str, set[str]] = {}  # by commit, the project's checks that do not pass there
-        self._lock = threading.Lock()
+        self._lock, self._trying_before = threading.Lock(), threading.Lock()
         self._spare_calls: int | None = None
 
     def resume(self) -> None:
@@ -77,16 +82,13 @@ class Slices:
                 self._take(slice, built)
                 self.parts[slice.id].resumed = True
 
-    @property
-    def due(self) -> int:
-        return sum(part.built is None for part in self.parts.values())
-
     def run(self, options: Options, jobs: int) -> None:
-        self._spare_calls = None if self._plan.budget is None else self._plan.budget - self.due
+        due = sum(part.built is None for part in self.parts.values())
+        self._spare_calls = None if self._plan.budget is None else self._plan.budget - due
 
         def work(slice: Slice) -> None:
             stop_if_asked()
-            if all(self.parts[need].verdict == "PASS" for need in slice.needs):
+            if all(self.parts[need].may_merge for need in slice.needs):
                 self._run_one(slice, options)
             show.part(self.parts[slice.id])
 
@@ -95,26 +97,25 @@ class Slices:
     def merged(self) -> str:
         """The same work on the same start is the same commit, so a rerun makes no second branch."""
         key = digest(self._start, [self._edits[slice.id] for slice in self._plan.slices])
-        whole = self.progress.find(_WHOLE, key) or Build(lane="", family=None, commit=self._with(self._plan.slices))
-        self.progress.keep(_WHOLE, key, whole)
-        assert whole.commit is not None
-        return whole.commit
+        if (known := self.progress.find(_WHOLE, key)) and known.commit:
+            return known.commit
+        built = [(part, part.built) for part in self.parts.values() if part.built]
+        steps = ((self._edits[part.id], message(part.assignment, work.lane)) for part, work in built)
+        commit = commits.commit(self._project, self._start, *steps)
+        self.progress.keep(_WHOLE, key, Build(lane="", family=None, commit=commit))
+        return commit
 
     def _with(self, slices: Iterable[Slice]) -> str:
-        """The start, with a commit for each of these slices and for those that they need."""
-        commit = self._start
-        for slice in self._plan.order.with_needs(slices):
-            part = self.parts[slice.id]
-            assert part.built is not None
-            text = message(part.assignment, part.built.lane)
-            commit = commits.commit(self._project, commit, self._edits[slice.id], text)
-        return commit
+        """The start, with the work of these slices and of those that they need."""
+        ids = [slice.id for slice in self._plan.order.with_needs(slices)]
+        edits = {path: entry for id in ids for path, entry in self._edits[id].items()}
+        return commits.commit(self._project, self._start, (edits, f"With {', '.join(ids)}")) if ids else self._start
 
     def _run_one(self, slice: Slice, options: Options) -> None:
         part, commands = self.parts[slice.id], commands_of(slice)
         base = self._with(self._plan.order.by_id[need] for need in slice.needs)
         if part.built is None:
-            checks = self._acceptance.items(commands)[-len(commands) :] if commands else []
+            checks = [item for item in self._acceptance.items(commands) if item.id in commands]
             built = build(
                 self._project, part.assignment, base, checks, timeout=options.timeout, may_fall_back=self._spend_spare
             )
@@ -127,6 +128,8 @@ class Slices:
         if commit and not part.items:
             part.items = waived(self._checked(base, commit, commands), options.waive)
         part.verdict = verdict_of(part.items)
+        if part.verdict == "PASS" and not any(item.verdict == "PASS" for item in part.items):
+            part.verdict = "UNCHECKED"
         if part.verdict == "FAIL" and not built.faults:
             self.progress.keep(slice.id, "", built)
 
@@ -143,8 +146,7 @@ class Slices:
 
     def _collisions(self, slice: Slice) -> list[Outcome]:
         """The plan was refused if its patterns overlap. This is for a folder that was named like a file."""
-        with self._lock:
-            others = {path for id, edits in list(self._edits.items()) if id != slice.id for path in edits}
+        others = {path for id, edits in list(self._edits.items()) if id != slice.id for path in edits}
         if shared := commits.clashing(self._edits[slice.id], others):
             return [objection("overlap", "No other slice changes its files", f"another changed {min(shared)}")]
         return []
@@ -154,7 +156,7 @@ class Slices:
         own, shared = self._acceptance.of_slice(commit, commands)
         if all(item.passed for item in shared):
             return [*shared, *own]
-        with self._lock:
+        with self._trying_before:
             if base not in self._failing_before:
                 before = self._acceptance.of_slice(base, {})[1]
                 self._failing_before[base] = {item.id for item in before if not item.passed}

@@ -23,11 +23,11 @@ def waived(outcomes: Iterable[Outcome], waivers: Sequence[str]) -> list[Outcome]
     return decide(outcomes, waive=waivers).items
 
 
-def unless_checked(outcomes: Sequence[Outcome]) -> list[Outcome]:
+def unless_checked(outcomes: Sequence[Outcome], what: str = "the work") -> list[Outcome]:
     """An objection that no waiver lifts, if none of the user's checks or done items was put to the test."""
     if any(item.kind in ("check", "done") and item.state not in (WAIVED, "retired") for item in outcomes):
         return []
-    return [doubt("no-checks", "Something checks the work", f"nothing does; {NO_CHECKS}")]
+    return [doubt("no-checks", f"Something checks {what}", f"nothing does; {NO_CHECKS}")]
 
 
 def verdict_of(outcomes: Iterable[Outcome]) -> Verdict:

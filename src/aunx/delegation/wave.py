@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from aunx.claims.paths import listed
 from aunx.delegation import commits, plan_file, show, verdict
 from aunx.delegation.acceptance import Acceptance, numbered
 from aunx.delegation.assignment import Assignment, assign, title_of
@@ -77,7 +78,7 @@ def wave(project: Project, path: Path, options: Options, *, jobs: int, fresh: bo
         result.refused = not show.approved(options.yes, "Run this wave?", "run again with --yes")
         if not result.refused:
             slices.run(options, jobs)
-    if all(part.verdict == "PASS" for part in parts):
+    if all(part.may_merge for part in parts):
         result.commit = slices.merged()
         result.branch = commits.new_branch(project.repo, result.commit, path.stem, options.branch)
         show.step(f"Judging the merged result, on the branch {result.branch}")
@@ -91,7 +92,17 @@ def wave(project: Project, path: Path, options: Options, *, jobs: int, fresh: bo
             waive=options.waive,
             private=any(part.assignment.route.private for part in parts),
         )
+        result.judged.items += _unchecked(plan, result)
     return result
+
+
+def _unchecked(plan: Plan, result: Wave) -> list[Outcome]:
+    """One slice's checks do not speak for another's work."""
+    own = {id for slice in plan.slices for id in commands_of(slice)}
+    shared = [item for item in result.judged.items if item.file or item.id not in own]
+    bare = [part.id for part in result.parts if part.verdict == "UNCHECKED"]
+    is_said = any(item.id == "no-checks" for item in shared)
+    return verdict.unless_checked(shared, f"the slice {listed(bare)}") if bare and not is_said else []
 
 
 def _assignments(project: Project, plan: Plan, start: str, options: Options, private: bool) -> dict[str, Assignment]:

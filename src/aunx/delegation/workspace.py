@@ -16,9 +16,14 @@ from aunx.environment import child_environment
 from aunx.git import SUBMODULE, SYMLINK, Entry, Repo
 from aunx.project import Project
 from aunx.proof import snapshot, trees
+from aunx.routing.words import word_set
 from aunx.scratch import remove_tree
 
-_LITTER = {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".venv"}
+# What running tools leaves behind, in a project whose .gitignore does not say so.
+_LITTER = word_set(
+    "__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .coverage .tox .nox .venv node_modules"
+)
+_WATCHING = (*trees.WHOLE, "-c", "core.ignoreStat=false")
 
 
 @contextlib.contextmanager
@@ -50,13 +55,14 @@ class Workspace:
         outside = {"GIT_DIR": str(project.repo.git_dir), "GIT_WORK_TREE": str(export.root)}
         self._git = Repo(export.root, view.repo.env | outside)
         entries = project.repo.entries(commit)
-        self._git.run(*trees.WHOLE, "read-tree", commit)
+        self._git.run(*_WATCHING, "read-tree", commit)
         # With a submodule in the index, git would run in that folder, under whatever config the lane left there.
         if submodules := [path for path, entry in entries.items() if entry.mode == SUBMODULE]:
             self._git.run(*trees.WHOLE, "update-index", "--force-remove", "--", *submodules)
         self._before = self._capture()
         self.names = view.repo.entries(self._before).keys()
         self.unseen = entries.keys() - self.names
+        self._lent = {*self._ignored()}  # the user's build products, which a lane could stop ignoring
         self._make_repository()
 
     def collect(self) -> tuple[dict[str, Entry | None], list[str]]:
@@ -65,23 +71,27 @@ class Workspace:
             return {}, []
         self._disarm()
         edits = commits.edits_between(self._view.repo, self._before, self._capture())
-        venvs = tuple(path.removesuffix("pyvenv.cfg") for path in edits if path.endswith("/pyvenv.cfg"))
-        edits = {
-            path: entry
-            for path, entry in edits.items()
-            if path in self.names or (_LITTER.isdisjoint(path.split("/")) and not path.startswith(venvs))
-        }
+        ignored = self._ignored()
+        marks = (path for path in (*edits, *ignored) if path.endswith("/pyvenv.cfg") and path not in self.names)
+        venvs = tuple(path.removesuffix("pyvenv.cfg") for path in marks)
+
+        def is_work(path: str) -> bool:
+            return path in self.names or not (
+                path in self._lent or path.startswith(venvs) or _LITTER & {*path.split("/")}
+            )
+
+        edits = {path: entry for path, entry in edits.items() if is_work(path)}
         refused = commits.clashing(edits, self.unseen) | {*filter(self._is_private, edits)}
-        return {path: edits[path] for path in edits if path not in refused}, sorted(
-            {*refused, *self._ignored_private()}
-        )
+        # Private paths are often ignored as well, and the lane's files there would be dropped without a word.
+        refused |= {path for path in ignored if is_work(path) and self._is_private(path)}
+        return {path: edits[path] for path in edits if path not in refused}, sorted(refused)
 
     def keep(self, edits: commits.Edits, message: str) -> str:
         """Put the edits in the user's repository, as a commit on the one that was copied."""
-        return commits.keep(self._project, self._view, self._commit, edits, message)
+        return commits.keep(self._project, self._view, self._commit, (edits, message))
 
     def _capture(self) -> str:
-        self._git.run(*trees.WHOLE, "add", "--all")
+        self._git.run(*_WATCHING, "add", "--all", "--ignore-errors", ok=(0, 1))
         return self._git.text(*trees.WHOLE, "write-tree")
 
     def _make_repository(self) -> None:
@@ -106,12 +116,8 @@ class Workspace:
             for store in set(nested):
                 _remove(store)
 
-    def _ignored_private(self) -> Iterator[str]:
-        """Private paths are often ignored as well. The lane's files there would be dropped without a word."""
-        listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        for path in self._git.fields(*trees.WHOLE, *listing):
-            if _LITTER.isdisjoint(path.split("/")) and self._is_private(f"{path}_" if path.endswith("/") else path):
-                yield path
+    def _ignored(self) -> list[str]:
+        return self._git.fields(*trees.WHOLE, "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
 
 
 def _links_out(repo: Repo, entries: dict[str, Entry], is_private: Callable[[str], bool]) -> set[str]:
