@@ -37,7 +37,7 @@ def _words(path: str, parser: argparse.ArgumentParser) -> Iterator[tuple[str, li
             words += [flag for flag in action.option_strings if flag.startswith("--")]
         if action.choices and not action.option_strings:
             words += action.choices
-        if isinstance(action.choices, dict):
+        if isinstance(action, argparse._SubParsersAction):
             for name, subparser in action.choices.items():
                 yield from _words(f"{path} {name}", subparser)
     yield path, words
