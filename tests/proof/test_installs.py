@@ -1,6 +1,8 @@
 """The old side must run the old code, however the project is installed and laid out."""
 
 import json
+import os
+import py_compile
 import shutil
 import sys
 import sysconfig
@@ -71,6 +73,20 @@ def test_every_road_to_the_code_leads_to_the_snapshot(fixed, install):
     assert list(verdicts(prove(fixed, exits=0)[1]).values()) == ["CONFIRMED"] * 5
 
 
+def test_the_checkouts_bytecode_is_borrowed_only_when_it_is_current(fixed):
+    """The fix keeps the file's size and time, so Python itself would take the stale bytecode."""
+    fixed.commit({SOURCE: BUGGY.ljust(len(FIXED), "#")})
+    source = fixed.root / SOURCE
+    py_compile.compile(source)
+    then = source.stat()
+    fixed.write({SOURCE: FIXED})
+    os.utime(source, ns=(then.st_atime_ns, then.st_mtime_ns))
+    fixed.git("add", "--renormalize", SOURCE)
+    assert prove(fixed, exits=0)[0] == "CONFIRMED"
+    py_compile.compile(source)
+    assert prove(fixed, exits=0)[0] == "CONFIRMED"
+
+
 def test_an_import_from_the_live_checkout_voids_the_run(fixed):
     fixed.write({"tests/conftest.py": f"import sys\nsys.path.insert(0, {str(fixed.root / 'src')!r})\n"})
     verdict, tests = prove(fixed, exits=1)
@@ -89,6 +105,7 @@ def test_a_project_in_a_subfolder_with_generated_files(checkout):
     for policy in ("", "[tool.aunx]\n"):
         api.write({"pyproject.toml": policy})
         assert prove(api, exits=0)[1]["test_last_page"]["id"] == "tests/test_pager.py::test_last_page"
+    assert prove(checkout, exits=0)[1]["test_last_page"]["id"] == "api/tests/test_pager.py::test_last_page"
 
 
 def test_a_linked_worktree_that_borrows_the_main_venv(buggy):

@@ -74,6 +74,23 @@ def test_a_patch_of_every_edit_gives_the_other_tree(checkout):
         assert trees.with_patch(view, start, edits.patch(edits.all)) == checkout.git("rev-parse", "HEAD^{tree}")
 
 
+def test_a_patch_leaves_out_a_credential_beside_the_fix(checkout):
+    body = "\n".join(f"{letter}b3" * 20 for letter in "ABCD")
+    pem = "'''-----BEGIN {0}-----\n{1}\n-----END {0}-----'''\n".format("PRIVATE KEY", body)
+    start = checkout.commit({"a.py": f"{pem}x = 1\nkey = ''\n"})
+    edits = Edits(checkout.project, start, checkout.commit({"a.py": f"{pem}x = 2\nkey = '{KEY}'\n"}))
+    patch = edits.patch(edits.all)
+    assert ("-x = 1\n+x = 2\n" in patch, "b3" in patch, KEY in patch) == (True, False, False)
+
+
+def test_a_proof_settles_an_open_finding(fixed):
+    ledger.save(fixed.project, Record(id="a1", title="Short", verdict="INCONCLUSIVE", state="open", anchor="here"))
+    assert "no such record" in fixed.aunx("prove", "--record", "--finding", "b2").exits(2).stderr
+    prove(fixed, "--record", "--finding", "a1", exits=0)
+    (record,) = ledger.load(fixed.project)
+    assert replace(record, undo=None) == replace(RECORD, title="Short", anchor="here", seed=0)
+
+
 def test_a_record_has_the_smallest_patch_and_replays_without_history(buggy, tmp_path):
     padding = "\n" * 9
     buggy.commit({SOURCE: f"A = 1{padding}KEY = '{KEY}'\n{BUGGY}{padding}OLD = '{KEY}'\n", "README": "a"})

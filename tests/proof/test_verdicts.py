@@ -209,6 +209,22 @@ def test_a_changed_test_helper_is_not_a_fix(buggy):
     assert prove(buggy, exits=1)[0] == "NOT_REPRODUCED"
 
 
+def test_a_tests_input_outside_the_test_folders_is_not_a_fix(buggy):
+    reader = "def load(path): return open(path).read()\ndef page(): return load(__path__[0] + '/page.html')\n"
+    buggy.commit({SOURCE: reader, "src/pager/page.html": "old", "notes/wanted.txt": "1", "fixtures/a.txt": "1"})
+    tests = """
+        import pager
+        def test_edited(): assert pager.page() and open("notes/wanted.txt").read() == "2"
+        def test_added(): pager.load("samples/new.txt")
+        def test_fixture(): assert pager.load("fixtures/a.txt") == "2"
+        def test_template(): assert pager.page() == "new", "page.html"
+    """
+    buggy.write(dict.fromkeys(["notes/wanted.txt", "samples/new.txt", "fixtures/a.txt"], "2"))
+    buggy.write({"src/pager/page.html": "new", TEST_FILE: tests})
+    found = list(verdicts(prove(buggy, exits=0)[1]).values())
+    assert found == ["INCONCLUSIVE", "INCONCLUSIVE", "NOT_REPRODUCED", "CONFIRMED"]
+
+
 def test_named_tests_a_base_and_the_report(fixed):
     fixed.write({TEST_FILE: TEST + "def test_other():\n    assert False\n"})
     fixed.commit({SOURCE: FIXED})

@@ -25,7 +25,8 @@ def prove_work_tree(
     repo = project.repo
     start = repo.merge_base(base) if base else repo.resolve("HEAD") or repo.empty_tree
     named = [_from_project_root(project, test) for test in dict.fromkeys(tests)]
-    interpreter.find(project, python)  # a wrong --python is an error even when there is nothing to run
+    if python:
+        interpreter.find(project, python)  # a wrong one is an error even when there is nothing to run
     known = _finding(project, finding) if finding else None
     written = []
     with trees.capture(project) as work:

@@ -44,7 +44,8 @@ def _is_proven(project: Project, base: str, tree: str) -> bool:
 
     with trees.private(project) as view:
         prover = Prover(view, base, tree)
-        python = [file for file in prover.source_changes if file.path.endswith(".py")]
+        ours = [file for file in prover.source_changes if file.path.startswith(project.prefix)]
+        python = [file for file in ours if file.path.endswith(".py")]
         if all(not file.opaque and same_code(file.old_text, file.new_text) for file in python):
             return True
         proof = prover.prove()

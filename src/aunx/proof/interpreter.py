@@ -50,8 +50,11 @@ class Interpreter(msgspec.Struct, frozen=True):
         return self.prefix != self.base_prefix
 
 
-def find(project: Project, override: str | Path | None = None) -> Interpreter:
-    """The one that a flag, `AUNX_PYTHON` or the config names; else the project's venv; else the caller's."""
+def find(project: Project, override: str | Path | None = None, home: str | None = None) -> Interpreter:
+    """The one that a flag, `AUNX_PYTHON` or the config names; else the project's venv; else the caller's.
+
+    `home` is the folder of the Python project that will run, if that is below the project's root.
+    """
     named = (
         ("--python", override, Path.cwd()),
         ("AUNX_PYTHON", os.environ.get("AUNX_PYTHON"), Path.cwd()),
@@ -61,7 +64,7 @@ def find(project: Project, override: str | Path | None = None) -> Interpreter:
     for source, name, folder in named:
         if name:
             return _probe(_program(str(name), folder, source), project.root)
-    for venv in _project_venvs(project):
+    for venv in _project_venvs(project, home):
         if os.path.lexists(venv / "bin/python"):
             return _probe(venv / "bin/python", project.root)
     for program in _callers_programs():
@@ -92,8 +95,8 @@ def _program(name: str, folder: Path, source: str) -> Path:
     raise AunxError(f"{source} names {name}, which is not a program or a virtual environment")
 
 
-def _project_venvs(project: Project) -> Iterator[Path]:
-    here = Path.cwd()
+def _project_venvs(project: Project, home: str | None) -> Iterator[Path]:
+    here = project.repo.root / home if home and home != project.prefix else Path.cwd()
     start = here if here.is_relative_to(project.root) else project.root
     folders = [folder for folder in (start, *start.parents) if folder.is_relative_to(project.repo.root)]
     yield from (folder / name for folder in folders for name in (".venv", "venv"))

@@ -15,6 +15,7 @@ CONFIG_FILES = (
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _USUAL_PATTERNS = ("test_*.py", "*_test.py", "tests.py")
 _ALWAYS = {"tests", "testdata", "test_data", "__snapshots__"}
+_DATA_AT_THE_TOP = ("fixtures", "golden", "snapshots", "test-data", "test_files", "test_fixtures")
 # These also name parts of libraries, such as `django/test`, so they count only when they hold tests.
 _IF_TESTS = re.compile(r"test|testing|unittests?|.*[_-]tests?|tests?[_-].*")
 _IF_TESTS_OUTSIDE_PACKAGES = re.compile(r"t|specs?|e2e|unit|integration|functional|acceptance|regressions?")
@@ -64,7 +65,10 @@ class Layout:
                 while (path := posixpath.dirname(path)) and path not in holders:
                     holders.add(path)
         declared = {posixpath.normpath(self._project.prefix + path) for path in self._setting("testpaths")}
-        return tuple(f"{folder}/" for folder in holders if self._is_for_tests(folder, folder in declared))
+        data = (self._project.prefix + name for name in _DATA_AT_THE_TOP)
+        folders = [folder for folder in data if f"{folder}/__init__.py" not in self._entries]
+        folders += [folder for folder in holders if self._is_for_tests(folder, folder in declared)]
+        return tuple(f"{folder}/" for folder in folders)
 
     def _is_for_tests(self, folder: str, is_declared: bool) -> bool:
         parent, name = posixpath.split(folder)

@@ -38,6 +38,7 @@ class Edits:
         blobs = project.repo.blobs(blob for file in files for blob in (file.old_blob, file.new_blob) if blob)
         self._files = {file.path: file for file in files}
         self._fixed: dict[str, list[str]] = {}
+        self._secret_lines: set[str] = set()
         self.all: list[Edit] = []
         for file in files:
             try:
@@ -46,12 +47,20 @@ class Edits:
             except UnicodeError:
                 continue  # a record is UTF-8
             self._fixed[file.path] = old
+            self._secret_lines |= _secret_lines(old) | _secret_lines(new)
             whole = [Hunk(range(1, len(old) + 1), range(1, len(new) + 1))]
             for hunk in file.hunks if file.status == "modified" else whole:
                 lines = tuple(new[hunk.new.start - 1 : hunk.new.stop - 1])
-                edit = Edit(file.path, hunk.old.start - 1, hunk.old.stop - 1, lines)
-                if (text := "".join([*old[edit.start : edit.stop], *lines])) and mask(text) == text:
-                    self.all.append(edit)
+                self.all += self._without_secrets(Edit(file.path, hunk.old.start - 1, hunk.old.stop - 1, lines))
+
+    def _without_secrets(self, edit: Edit) -> list[Edit]:
+        replaced = self._fixed[edit.path][edit.start : edit.stop]
+        if self._secret_lines.isdisjoint(map(str.rstrip, [*replaced, *edit.lines])):
+            return [edit] if replaced or edit.lines else []
+        if len(replaced) != len(edit.lines) or len(replaced) == 1:
+            return []
+        singles = (Edit(edit.path, number, number + 1, (line,)) for number, line in enumerate(edit.lines, edit.start))
+        return [kept for single in singles for kept in self._without_secrets(single)]
 
     def overlay(self, edits: Sequence[Edit]) -> dict[str, bytes | None]:
         return {path: None if lines is None else "".join(lines).encode() for path, lines in self._edited(edits).items()}
@@ -60,7 +69,7 @@ class Edits:
         """A patch for `git apply`, with as much context as holds no credential."""
         for context in (3, 1, 0):
             patch = "".join(self._diff(path, lines, context) for path, lines in self._edited(edits).items())
-            if mask(patch) == patch:
+            if mask(patch) == patch and self._secret_lines.isdisjoint(row[1:].rstrip() for row in _lines(patch)):
                 return patch
         return None
 
@@ -91,6 +100,12 @@ def _unrenamed(file: FileChange) -> Iterable[FileChange]:
 
 def _lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def _secret_lines(lines: list[str]) -> set[str]:
+    """Judged in the whole file: a line from the middle of a private key does not look like one."""
+    masked = _lines(mask("".join(lines)))
+    return {line.rstrip() for line, shown in zip(lines, masked, strict=False) if line != shown}
 
 
 def _quoted(path: str) -> str:

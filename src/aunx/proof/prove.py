@@ -77,8 +77,9 @@ class Prover:
         tests = []
         for targets in groups.values():
             trial = Trial(self.tree, targets, seed=callers_seed() if seed is None else seed, discover=not named)
+            trial.changed = {file.path: file.status == "added" for file in self.source_changes}
             verdicts = self._compare(trial)
-            if seed is None and "CONFIRMED" not in {test.verdict for test in verdicts} and self._may_need_a_seed:
+            if seed is None and all(test.before != "failed" for test in verdicts) and self._may_need_a_seed:
                 verdicts = self._under_other_seeds(trial, verdicts)
             tests += verdicts
         verdict, reason = _overall(tests)

@@ -55,7 +55,7 @@ def export(
     For `untrusted` code it has no ignored data, no file named like a secret and none of the caller's environment.
     `home` is the folder of the Python project that will run, if that is not the project's root.
     """
-    interpreter = interpreters.find(project, python)
+    interpreter = interpreters.find(project, python, home)
     checkouts = interpreters.checkouts(project)
 
     def is_hidden(path: str) -> bool:
@@ -114,6 +114,11 @@ def _check_out(repo: Repo, tree: str, target: Path, index: Path, is_hidden: Hide
                 raise AunxError(f"the submodule {path} lacks the commit {commit[:12]}; run `git fetch` in it")
             nested = _check_out(inner, commit, target / path, index, _within(path, is_hidden), untrusted)
             files += [f"{path}/{name}" for name in nested]
+    return files + _copy_build_products(repo, target, is_hidden, untrusted)
+
+
+def _copy_build_products(repo: Repo, target: Path, is_hidden: Hide, untrusted: bool) -> list[str]:
+    files = []
     for path in build_products(repo, code_only=untrusted):
         if not is_hidden(path) and not os.path.lexists(copy := target / path) and _stays_in(target, copy):
             with contextlib.suppress(FileNotFoundError, FileExistsError, NotADirectoryError):
@@ -122,6 +127,8 @@ def _check_out(repo: Repo, tree: str, target: Path, index: Path, is_hidden: Hide
                 if copy.is_symlink():
                     _repoint(copy, repo.root, target)
                 files.append(path)
+    for path in (path for path in files if not (target / path).exists()):
+        (target / path).unlink()  # a link to a file that this side lacks
     return files
 
 

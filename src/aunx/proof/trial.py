@@ -3,7 +3,7 @@
 import json
 import os
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,7 @@ class Trial(msgspec.Struct):
     repeat: bool = True  # run twice or more, to find what is flaky
     timeout: float | None = None  # for one test; by default `test_timeout`, and HANG_SECONDS in the sandbox
     discover: bool = False  # `tests` are definitions, which pytest may collect under other ids or not at all
+    changed: Mapping[str, bool] = {}  # other files that a test must not just read, and whether each is new
 
 
 def run_trials(
@@ -43,11 +44,8 @@ def run_trials(
     """Run the trials side by side, each in a snapshot of its own."""
     if not trials:
         return []
-    interpreter = interpreters.find(project, python)
-    if not interpreter.has_pytest:
-        void = f"{interpreter.path} has no pytest; install it there, or name the right one with `python` in the config"
-        return [TrialResult(void=void) for _ in trials]
     layouts = {tree: Layout(project, tree) for tree in {trial.tree for trial in trials}}
+    interpreters.find(project, python, _home(project, trials[0], layouts[trials[0].tree]))  # once, not in each thread
 
     def run(trial: Trial) -> TrialResult:
         return _run(project, trial, layouts[trial.tree], python)
@@ -66,8 +64,10 @@ def run_trials(
 def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | None) -> TrialResult:
     targets = [_normal(target) for target in trial.tests]
     paths = list(dict.fromkeys(target.partition("::")[0] for target in targets))
-    homes = {layout.home_of(project.prefix + path) for path in paths}
-    home = homes.pop() if len(homes) == 1 else project.prefix
+    home = _home(project, trial, layout)
+    if not (interpreter := interpreters.find(project, python, home)).has_pytest:
+        remedy = "install it there, or name the right one with `python` in the config"
+        return TrialResult(void=f"{interpreter.path} has no pytest; {remedy}")
     with export(
         project,
         trial.tree,
@@ -94,6 +94,7 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
             # To name a test is to ask for it, even if `-m "not slow"` is in the project's options.
             "keep_filters": trial.discover or not all("::" in target for target in targets),
             "sources": list(sources),
+            "changed": dict(trial.changed),
             "own_names": snapshot.own_names,
             "repeat": trial.repeat,
             "timeout": timeout,
@@ -107,6 +108,11 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
             root=str(snapshot.root),
         )
         return _supervise(project, trial, snapshot, snapshot.root / home, job, reading)
+
+
+def _home(project: Project, trial: Trial, layout: Layout) -> str:
+    homes = {layout.home_of(project.prefix + target.partition("::")[0]) for target in trial.tests}
+    return homes.pop() if len(homes) == 1 else project.prefix
 
 
 def _normal(target: str) -> str:
@@ -136,7 +142,7 @@ def _supervise(
         timeout=_SANDBOX_SECONDS if trial.sandbox else _DAY,
         cwd=cwd,
         env=env | {"PYTHONHASHSEED": str(trial.seed)},
-        stdin=json.dumps(job | {"limits": limits}).encode(),
+        stdin=json.dumps(job | {"limits": limits, "untrusted": trial.sandbox}).encode(),
         limit=64 * MIB,
         stop_at_limit=True,
     )

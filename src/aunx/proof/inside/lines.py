@@ -34,7 +34,7 @@ def mark(label: str) -> None:
 def on_call(frame: FrameType, event: str, argument: Any) -> Any:
     name = frame.f_code.co_filename
     if name not in _numbers:
-        path = os.path.abspath(name)
+        path = os.path.realpath(name)
         _numbers[name] = settings["trace"].index(path) if path in settings["trace"] else None
     return None if _numbers[name] is None else _on_line
 

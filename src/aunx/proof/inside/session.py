@@ -6,9 +6,11 @@ import faulthandler
 import gc
 import inspect
 import os
+import random
 import signal
 import threading
 from collections.abc import Callable, Generator
+from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -33,6 +35,7 @@ _OVERRIDES: dict[str, Any] = {
     "verbose": -1,
 }
 _FILTERS = {"keyword": "", "markexpr": "", "deselect": None}
+_CHANCE = {"random", "urandom", "secrets", "uuid4", "time_ns", "monotonic", "perf_counter", "getpid", "Thread"}
 Wrapper = Generator[None, Any, None]
 
 
@@ -123,7 +126,10 @@ class Session:
         faulthandler.register(signal.SIGXCPU, self._orders.dump)
         for index in range(self._orders.start, len(items)):
             self._send("start", index=index)
+            chance = random.getstate()
             result = self._run(items, index)
+            names = getattr(_code_of(items[index]), "co_names", ())
+            result["chancy"] = chance != random.getstate() or not _CHANCE.isdisjoint(names)
             result["read_at_import"] = self._watch.read_at_import.get(str(items[index].path))
             self._send("result", result=result)
         loaded = self._watch.executed_source or self._places.loaded_source()
@@ -161,7 +167,7 @@ class Session:
         # We describe failures ourselves, and pytest's account of one can cost more than the test.
         item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign, assignment]
         self._index, self._result = index, {}
-        self._watch.begin()
+        self._watch.begin(item.path)
         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         self._watch.end()
         return self._result
@@ -192,12 +198,16 @@ class Session:
         if call.excinfo is None:  # a strict xfail that passed, or a plugin's own verdict
             return {"outcome": "error", "message": str(report.longrepr)[:2000]}
         self._watch.end()
-        function = getattr(item, "function", None)
         error = call.excinfo.value
-        found = failures.describe(error, getattr(function and inspect.unwrap(function), "__code__", None), self._places)
+        found = failures.describe(error, _code_of(item), self._places)
         if isinstance(error, pytest.FixtureLookupError):
             found["message"] = found["report"] = f"fixture {error.argname!r} not found"
         found["in_fixture"] |= call.when != "call"
         for title, text in report.sections:
             found["report"] += f"\n--- {title} ---\n" + (text if len(text) < 4000 else text[-4000:].partition("\n")[2])
         return {"outcome": "error" if found["in_fixture"] or found["exited"] else "failed", **found}
+
+
+def _code_of(item: pytest.Item) -> CodeType | None:
+    function = getattr(item, "function", None)
+    return getattr(function and inspect.unwrap(function), "__code__", None)

@@ -27,7 +27,8 @@ from .failures import stack_of
 from .redirect import settings
 from .watch import Places
 
-_SCREENING_SECONDS, _MOST_SCREENS, _FORK_SECONDS = 0.06, 6, 0.008
+_SCREENING_SECONDS, _SECONDS_IF_CHANCY = 0.06, 0.5
+_MOST_SCREENS, _FORK_SECONDS = 6, 0.008
 _ROUNDS_WHEN_UNSTEADY = 6
 _PARENT = os.getppid()
 
@@ -37,7 +38,8 @@ def main() -> None:
     sys.settrace(None)
     for name, limit in job["limits"].items():
         with contextlib.suppress(OSError, ValueError):  # a lower one is in force, or the system has none
-            resource.setrlimit(getattr(resource, name), (limit, limit))
+            kind = getattr(resource, name)
+            resource.setrlimit(kind, (limit, limit if job["untrusted"] else resource.getrlimit(kind)[1]))
     signal.alarm(int(job["patience"]))  # nobody watches this process until it forks
     gc.disable()
     bytecode.borrow_from(job["checkout"])
@@ -71,7 +73,8 @@ def supervise(job: dict[str, Any], places: Places) -> Orders:
         outcomes = [test.get("outcome") for test in first["tests"]]
         if job["repeat"] and not first.get("stray") and {"passed", "failed"}.intersection(outcomes):
             cost = _FORK_SECONDS + sum(test["seconds"] for test in first["tests"])
-            screens = 0 if None in outcomes else min(_MOST_SCREENS, int(_SCREENING_SECONDS / cost))
+            budget = _SECONDS_IF_CHANCY if any(test.get("chancy") for test in first["tests"]) else _SCREENING_SECONDS
+            screens = 0 if None in outcomes else min(_MOST_SCREENS, int(budget / cost))
             rounds.append(Round(job, places, screens, outcomes).run())
             # Screens share what the imports made, so only new sessions can tell flakiness from that.
             rounds += [Round(job, places).run() for _ in range(_ROUNDS_WHEN_UNSTEADY * rounds[1].get("unsteady", 0))]

@@ -28,6 +28,7 @@ class Places:
         self.root: str = settings["root"]
         self._base: str = job["rootdir"] + os.sep
         self._sources = {f"{self.root}/{path}" for path in job["sources"]}
+        self.changed: dict[str, bool] = {f"{self.root}/{path}": is_new for path, is_new in job["changed"].items()}
         self._own_names = set(job["own_names"])
         self._checked: set[str] = set()
 
@@ -84,6 +85,7 @@ class Watch:
         self._scratch = os.path.dirname(os.path.dirname(places.root))
         self.read_at_import: dict[str, str] = {}  # a test module, and the source that it read
         self.executed_source = False
+        self._changed_names = set(map(os.path.basename, places.changed))
         self._handlers: dict[str, Callable[..., None]] = {
             "exec": self._on_exec,
             "open": self._on_open,
@@ -98,8 +100,8 @@ class Watch:
         }
         sys.addaudithook(self._audit)
 
-    def begin(self) -> None:
-        self._noted = set()
+    def begin(self, test_file: os.PathLike[str]) -> None:
+        self._noted, self._test_file = set(), os.fspath(test_file)
         for file in [file for file in linecache.cache if self._places.is_source(file)]:
             del linecache.cache[file]  # `inspect.getsource` must open it again
 
@@ -139,8 +141,17 @@ class Watch:
     def _on_open(self, path: Any, mode: Any, flags: int) -> None:
         if flags & _WRITING:
             self._on_write(path)
-        if not isinstance(path, int) and (name := os.fsdecode(path)).endswith(".py"):
-            self._on_look(os.path.realpath(name), sys._getframe(2))
+        elif not isinstance(path, int):
+            name = os.fsdecode(path)
+            if name.endswith(".py") or os.path.basename(name) in self._changed_names:
+                self._on_look(name := os.path.realpath(name), sys._getframe(2))
+            if self._places.changed.get(name) and not name.endswith(".py") and self._noted is not None:
+                self._on_new_file(name)
+
+    def _on_new_file(self, file: str) -> None:
+        """A file that the change adds and the test names is the test's input, whoever opens it."""
+        if os.path.basename(file) in "".join(linecache.getlines(self._test_file)):
+            self._say("read", self._places.shown(file))
 
     def _on_attribute(self, owner: Any, name: str) -> None:
         if name == "__code__" and (frame := sys._getframe(2)):
@@ -150,7 +161,7 @@ class Watch:
 
     def _on_look(self, source: str, frame: FrameType | None) -> None:
         """Note a look at the source if a test took it, itself or through the standard library."""
-        if not self._places.is_source(source):
+        if not (self._places.is_source(source) or source in self._places.changed):
             return
         while frame and _is_standard(file := frame.f_code.co_filename):
             if _HONEST_READERS.search(file) or frame.f_code.co_name in _LOADING:
