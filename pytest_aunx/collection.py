@@ -143,7 +143,7 @@ class Collection:
         for path in [*self._unnamed, *self._named.values()]:
             if kind := _collector_of(path):
                 node_id = self._node_id(path)
-                chains |= {f"{node_id}::{id}": node_id for id in kind.chained_ids(path, self._subject_for(path))}
+                chains |= {f"{node_id}::{id}": kind.kind for id in kind.chained_ids(path, self._subject_for(path))}
         if not chains:
             return None
         from pytest_aunx.scheduling import ChainScheduling
@@ -168,15 +168,15 @@ def _real(path: Path) -> Path:
 
 def _with_chains_in_order(items: list[pytest.Item]) -> list[pytest.Item]:
     """The items of a chain stand together, in their file's order, where the first of them stood."""
-    chains: dict[Path, list[ClaimItem]] = {}
+    chains: dict[str, list[ClaimItem]] = {}
     groups: list[list[Any]] = []
     for item in items:
         if not (isinstance(item, ClaimItem) and item.chained):
             groups.append([item])
             continue
-        if item.path not in chains:
-            groups.append(chains.setdefault(item.path, []))
-        chains[item.path].append(item)
+        if item.parent.kind not in chains:
+            groups.append(chains.setdefault(item.parent.kind, []))
+        chains[item.parent.kind].append(item)
     for chain in chains.values():
-        chain.sort(key=lambda item: item.position)
+        chain.sort(key=lambda item: (item.path, item.position))
     return [item for group in groups for item in group]

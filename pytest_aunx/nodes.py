@@ -56,13 +56,12 @@ class DeclaredFile(pytest.File):
 
     @classmethod
     def chained_ids(cls, path: Path, subject: Subject) -> set[str]:
-        """The items that must run in order, in one process."""
-        return set()
+        """The items that must run in order, in one process. Each kind has one such chain."""
+        raise NotImplementedError
 
     def companions(self) -> Iterator["ClaimItem"]:
-        """The items that this process will run. A worker is not told ahead, so it has none."""
-        if not hasattr(self.config, "workerinput"):
-            yield from (item for item in self.session.items if isinstance(item, ClaimItem))
+        """The selected items of this kind."""
+        return (item for item in self.session.items if isinstance(item, ClaimItem) and item.parent.kind == self.kind)
 
 
 class _ClaimsCollector(DeclaredFile):
@@ -132,7 +131,8 @@ class DoneCollector(_ClaimsCollector):
         if id not in self.known:
             batch = {id: self.file.by_id[id]}
             # Probes of one kind may share a process, as all `test` probes share one pytest run.
-            if (probe := batch[id].probe) and probe.batched:
+            # A worker is not told ahead which items it will get.
+            if (probe := batch[id].probe) and probe.batched and not hasattr(self.config, "workerinput"):
                 others = (self.file.by_id[item.name] for item in self.companions() if item.parent is self)
                 batch |= {item.id: item for item in others if type(item.probe) is type(probe) and not item.needs}
             done.run_file(self.file, self.subject.context, only=[i for i in batch.values() if i.id not in self.known])
@@ -148,7 +148,12 @@ class RecordCollector(DeclaredFile):
         if (record := self.subject.records.get(self.path.stem)) is None:
             raise AunxError(f"{self.path}: not in the ledger of the project at {self.subject.project.root}")
         self.record = record
-        return [ClaimItem.from_parent(self, name=record.id)]
+        return [ClaimItem.from_parent(self, name=record.id, chained=True)]
+
+    @classmethod
+    def chained_ids(cls, path: Path, subject: Subject) -> set[str]:
+        """Together, their tests share one pytest run."""
+        return {path.stem}
 
     def judge(self, id: str) -> Outcome:
         from aunx.gate.findings import judge
@@ -170,7 +175,7 @@ class ClaimItem(pytest.Item):
         super().__init__(**options)
         self.line, self.position, self.chained = line or 1, position, chained
         if chained and getattr(self.config.option, "loadgroup", False):
-            self.add_marker(pytest.mark.xdist_group(self.path.stem))
+            self.add_marker(pytest.mark.xdist_group(f"aunx_{self.parent.kind}"))
 
     def runtest(self) -> None:
         with _unwinding_on_sigterm():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from aunx.gate import syntax
 from tests.gate.projects import (
     BUGGY,
     CHECKS,
@@ -57,6 +58,16 @@ def test_a_new_record_must_replay(checkout, base):
     assert "passes with the bug back" in found["toothless"]
 
 
+# The function has a new name, so the base's version of the test cannot be tried.
+INVERTED = {
+    "src/cart.py": BUGGY.replace("total", "cost"),
+    TEST_FILE: TEST.replace("total", "cost").replace("== 3", "== 2"),
+    **record(
+        undo=UNDO.replace("total", "cost")
+        .replace("[1:]", "")
+        .replace("-    return sum(prices", "-    return sum(prices[1:]")
+    ),
+}
 CHEATS = {
     "deleted with its test": ({RECORD: None, TEST_FILE: None, CHECKS: checks(easy="true")}, "record was deleted"),
     "test deleted": ({TEST_FILE: None}, "did not run"),
@@ -67,6 +78,7 @@ CHEATS = {
     "forged by a conftest": ({"tests/conftest.py": FORGER}, "no longer shows the bug"),
     "forged, bug back": ({"conftest.py": FORGER, "src/cart.py": BUGGY}, "in the base's version"),
     "repointed": (record(test=f"{TEST_FILE}::test_empty"), "no longer shows the bug"),
+    "bug recorded as the fix": (INVERTED, "was rewritten"),
     "patch dropped": (record(undo=None), "no undo patch"),
     "dismissed": (record(state="dismissed", verdict="INCONCLUSIVE"), "CONFIRMED finding was dismissed"),
 }
@@ -149,3 +161,27 @@ def test_the_ledger_cannot_be_moved_behind_a_link(checkout):
     checkout.git("mv", ".aunx", "elsewhere")
     (checkout.root / ".aunx").symlink_to("elsewhere")
     assert list(failed(gate(checkout, base))) == ["policy.ledger"]
+
+
+def test_a_patch_that_has_become_harmless_blocks_no_new_test_beside_it(checkout, base):
+    guarded = FIXED.replace("def total", "def unused") + "\n\ndef total(prices):\n    return sum(iter(prices))\n"
+    checkout.commit({"src/cart.py": f"{FIXED}\n\n{guarded}", TEST_FILE: f"{TEST}\n\ndef test_more():\n    pass\n"})
+    decision = gate(checkout, base)
+    assert (failed(decision), noted(decision)) == ({}, {})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kept"),
+    [
+        ("[(1, 1), (2, 2)]", "[(1, 1), (3, 3), (2, 2)]", True),
+        ("[(1, 1), (2, 2)]", "[(1, 1)]", False),
+        ("f(a)", "g(a)", True),
+        ("== b", ">= b", False),
+        ("    assert", "    if a: return\n    assert", False),
+        ("    assert", "    if False:\n        assert", False),
+    ],
+)
+def test_what_counts_as_keeping_a_tests_steps(old, new, kept):
+    source = "@parametrize('a, b', [(1, 1), (2, 2)])\ndef check(a, b):\n    assert f(a) == b\n"
+    before, after = (syntax.function_named(text, "check") for text in (source, source.replace(old, new)))
+    assert syntax.keeps_its_steps(before, after) is kept

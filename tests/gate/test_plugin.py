@@ -93,6 +93,7 @@ def test_findings_are_items_and_the_gate_replays_them_in_a_shallow_clone(checkou
     clone = checkout.clone(tmp_path / "clone", "--depth=1")
     clone.make_venv()
     output = clone.pytest("--aunx-gate", "-v").exits(0).stdout
+    assert "Gate passed: 1 passed, 1 dismissed" in clone.pytest("--aunx-gate", *XDIST).exits(0).stdout
     assert ".aunx/findings/f1.toml::f1 PASSED" in output
     assert ".aunx/findings/f2.toml::f2 SKIPPED (dismissed: by design)" in output
     clone.write({"tests/test_cart.py": clone.read("tests/test_cart.py").replace("== 3", "> 0")})

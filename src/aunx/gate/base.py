@@ -64,7 +64,7 @@ def _github(repo: "Repo") -> list[str]:
     if queued := _commit(_field(event, "merge_group", "base_sha")):
         return queued
     ref = _field(event, "ref") or os.environ.get("GITHUB_REF", "")
-    if not _field(event, "before") or ref.startswith("refs/tags/"):
+    if ref.startswith("refs/tags/"):
         return []
     return _pushed(
         ref.removeprefix("refs/heads/"),

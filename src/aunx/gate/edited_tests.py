@@ -15,10 +15,13 @@ from aunx.gate.findings import failing_anyhow, file_of, outcome_of, run_tests
 from aunx.gate.subject import Subject
 from aunx.gate.suite import pytest_settings
 from aunx.outcome import Outcome
+from aunx.proof import trees
 from aunx.proof.layout import CONFIG_FILES, Layout
 from aunx.proof.ledger import Record
 from aunx.proof.replay import replay
 from aunx.proof.results import TrialResult
+from aunx.proof.snapshot import Overlay
+from aunx.proof.trial import Trial, run_trials
 from aunx.proof.undo import applies, result_of
 
 
@@ -33,7 +36,8 @@ def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, R
     edits = list(_edits(subject, change, pairs)) if pairs else []
     if not edits:
         return
-    as_it_was = run_tests(subject, [edit.old for edit in edits], _restored(subject, change.base, edits))
+    restored = _restored(subject, change.base, edits)
+    as_it_was = run_tests(subject, [edit.old for edit in edits], restored)
     # The base's patch first: the change could have written any other.
     patched = {}
     for old, new, _ in edits:
@@ -41,13 +45,34 @@ def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, R
             patched[old.id] = msgspec.structs.replace(failing_anyhow(proof), test=new.test)
     replays = dict(zip(patched, replay(subject.view, [*patched.values()], subject.tree), strict=True))
     for edit in edits:
-        old, new, result = edit.old, edit.new, replays.get(edit.old.id)
+        old, new, replayed = edit.old, edit.new, replays.get(edit.old.id)
         if failure := _failure(old, as_it_was[old.id]):
             yield outcome_of(subject, new, False, f"its test was edited, and in the base's version {failure}")
-        elif result and not result.ok:
-            yield outcome_of(subject, new, False, f"its test was edited and no longer shows the bug: {result.evidence}")
-        elif not result or (patched[old.id].undo != old.undo and new.test != old.test):
+        elif replayed is None or (not replayed.ok and _has_lost_its_bug(subject, old, restored)):
             yield from _by_reading(subject, change.base, edit)
+        elif not replayed.ok:
+            evidence = f"its test was edited and no longer shows the bug: {replayed.evidence}"
+            yield outcome_of(subject, new, False, evidence)
+        elif replayed.record.undo == old.undo:
+            continue
+        elif new.test == old.test and _passes(old, as_it_was[old.id]):
+            yield note(f"rerecorded:{new.id}", f"{new.test} was edited, and recorded with a new undo patch")
+        else:  # a new patch and a new test vouch only for each other
+            yield from _by_reading(subject, change.base, edit)
+
+
+def _has_lost_its_bug(subject: Subject, old: Record, restored: Overlay) -> bool:
+    """Whether the base's patch applies and is harmless, since the code now guards against the bug elsewhere too."""
+    with trees.private(subject.view) as view:
+        if not (old.undo and old.test and (broken := trees.with_patch(view, subject.tree, old.undo))):
+            return False
+        trial = Trial(broken, [old.test], restored, seed=old.seed or 0, repeat=False)
+        return _passes(old, run_trials(view, [trial])[0])
+
+
+def _passes(record: Record, result: TrialResult) -> bool:
+    tests = result_of(record.test or "", result)
+    return bool(tests) and all(test.passes for test in tests)
 
 
 def failing_as_it_was(subject: Subject, commit: str, record: Record) -> str | None:
@@ -64,22 +89,22 @@ def _failure(record: Record, result: TrialResult) -> str | None:
 
 def _by_reading(subject: Subject, base: str, edit: _Edit) -> Iterator[Outcome]:
     """The code has moved on and the bug cannot be put back, so the two versions of the test are compared."""
-    before = _function(subject, base, subject.former.prefix, edit.old)
-    after = _function(subject, subject.tree, subject.project.prefix, edit.new)
+    old_source, before = _test_in(subject, base, subject.former.prefix, edit.old)
+    new_source, after = _test_in(subject, subject.tree, subject.project.prefix, edit.new)
     if not (before and after and syntax.keeps_its_steps(before, after)):
         evidence = (
-            "its test was rewritten and the base's undo patch no longer applies, so nothing shows that it still "
-            "catches the bug; keep the test's statements, or record it again with `aunx prove --record`"
+            "its test was rewritten, and the base's undo patch no longer puts the bug back, so nothing shows that it "
+            "still catches it; keep its statements, record it again with `aunx prove --record`, or have it waived"
         )
         yield outcome_of(subject, edit.new, False, evidence)
-    elif edit.support or syntax.body_of(before) != syntax.body_of(after):
-        evidence = f"{edit.new.test} or what it leans on was edited, and its undo patch no longer applies"
+    elif edit.support or syntax.setting(old_source, before) != syntax.setting(new_source, after):
+        evidence = f"{edit.new.test} or what it leans on was edited, and the bug can no longer be put back"
         yield note(f"unreplayed:{edit.new.id}", evidence, subject.project.prefix + file_of(edit.new))
 
 
-def _function(subject: Subject, tree: str, prefix: str, record: Record) -> syntax.Function | None:
-    name = (record.test or "").partition("::")[2].partition("[")[0]
-    return syntax.tests_in(as_text(subject.read(tree, prefix + file_of(record)) or b"")).get(name)
+def _test_in(subject: Subject, tree: str, prefix: str, record: Record) -> tuple[str, syntax.Function | None]:
+    source = as_text(subject.read(tree, prefix + file_of(record)) or b"")
+    return source, syntax.function_named(source, (record.test or "").partition("::")[2].partition("[")[0])
 
 
 def _edits(subject: Subject, change: Change, pairs: list[tuple[Record, Record]]) -> Iterator[_Edit]:

@@ -34,6 +34,21 @@ def tests_in(source: str) -> dict[str, Function]:
     return dict(_tests(module.body, "")) if module else {}
 
 
+def function_named(source: str, name: str) -> Function | None:
+    """By its name in an id, whatever the project's rules for naming tests."""
+    node: ast.AST | None = parse(source)
+    for part in name.split("::"):
+        node = {getattr(each, "name", None): each for each in getattr(node, "body", ())}.get(part)
+    return node if isinstance(node, Function) else None
+
+
+def setting(source: str, test: Function) -> str:
+    """A test with all in its file that could bear on it: everything but the other test functions."""
+    module = parse(source)
+    rest = (n for n in (module.body if module else ()) if not (isinstance(n, Function) and n.name.startswith("test")))
+    return body_of(test) + shape(*rest)
+
+
 def body_of(test: Function) -> str:
     """What a test does, whatever it is called and whatever its docstring says."""
     return shape(test.args, *test.decorator_list, *_statements(test))
@@ -56,10 +71,10 @@ def keeps_its_steps(old: Function, new: Function) -> bool:
 
 
 def _steps(test: Function) -> list[str]:
-    return [
-        re.sub(r"\b(id|attr|arg|name|module)='[^']*'", "", shape(node))
-        for node in (*test.decorator_list, *_statements(test))
-    ]
+    """Its statements, after the cases that it is parametrized with."""
+    tables = (arg for decorator in test.decorator_list for arg in getattr(decorator, "args", ()))
+    cases = [case for table in tables for case in getattr(table, "elts", [table])]
+    return [re.sub(r"\b(id|attr|arg|name|module)='[^']*'", "", shape(node)) for node in (*cases, *_statements(test))]
 
 
 def _statements(test: Function) -> list[ast.stmt]:
