@@ -45,7 +45,7 @@ def test_a_working_call(lane, project):
     assert (reply.outcome, reply.text, reply.notes) == ("ok", "The answer: 401 rate limit", ())
     sent = f"Be brief.\n\n{prompt}"
     assert (sent in stub.argv, stub.stdin) == ((True, "") if lane in ON_COMMAND_LINE else (False, sent))
-    assert stub.env["PWD"] == str(Path.cwd())
+    assert (stub.env["PWD"], stub.env["AUNX_ROLE"]) == (str(Path.cwd()), "build")
     given_to_it = [*stub.argv, *stub.env.values()]
     assert "m-1" in given_to_it
     assert any("high" in word for word in given_to_it) == lane_named(project, lane).takes_effort

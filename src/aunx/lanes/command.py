@@ -31,7 +31,6 @@ class CommandLane(ProgramLane):
         return None if self.program else f"not installed (no program {self._first})"
 
     def arguments(self, job: Job) -> list[str]:
-        job.env["AUNX_ROLE"] = job.request.role
         chosen = {
             "AUNX_LANE_PROVIDER": job.pick.provider,
             "AUNX_LANE_MODEL": job.pick.model,

@@ -22,6 +22,7 @@ class Job:
         if request.isolated:
             self.env = {name: value for name, value in self.env.items() if not name.startswith(("GIT_", "OLDPWD"))}
             self.cwd.mkdir()
+        self.env["AUNX_ROLE"] = request.role  # it also tells our own hooks in the vendor's settings to stand down
         self.env["PWD"] = str(self.cwd)  # some CLIs trust it over the real folder
 
     @property
