@@ -17,6 +17,7 @@ from aunx.git import Repo
 from aunx.routing import signals
 from aunx.routing.assess_change import assess_change
 from aunx.routing.assess_task import assess_task
+from aunx.routing.edit import Edit
 from aunx.routing.inert import why_inert
 from aunx.routing.paths import kind_of
 from benchmarks import harness
@@ -81,7 +82,7 @@ def judge(entry: dict[str, str], clones: Path) -> Judged:
     if entry["label"] != "docs":
         files = [file for file in files if kind_of(file.path) not in ("test", "prose")]
     route, _ = assess_change(files, (), lambda _: False)
-    live = [file for file in files if not why_inert(file)]
+    live = [edit for edit in map(Edit, files) if not why_inert(edit)]
     return Judged(
         entry["repo"], entry["label"], route.stakes, {n: bool(signals.high_stakes(live, n)) for n in THRESHOLDS}
     )

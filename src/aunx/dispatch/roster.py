@@ -12,7 +12,7 @@ from aunx.lanes.locate import find_program
 from aunx.project import Project
 from aunx.routing import catalog
 from aunx.routing.catalog import AI
-from aunx.routing.route import Floor, Tier
+from aunx.routing.route import EFFORTS, Floor, Tier
 from aunx.routing.selection import FLAG, Candidates, Need, Offer, Setting, select
 from aunx.routing.stack import NOBODY, ROLES, Stack, assign, default_main
 
@@ -144,6 +144,8 @@ def _pins(role: str, flags: Mapping[str, str | None]) -> dict[str, Setting]:
         given = [(flags.get(name), FLAG), *((os.environ.get(variable), variable) for variable in (special, general))]
         if pin := next((Setting(value, source) for value, source in given if value), None):
             pins[name] = pin
+    if (effort := pins.get("effort")) and effort.value not in (*EFFORTS, "auto"):
+        raise AunxError(f"unknown effort {effort.value} ({effort.source}); the levels are {', '.join(EFFORTS)}")
     return pins
 
 

@@ -127,7 +127,7 @@ def _settle(route: Route, thresholds: Thresholds) -> None:
         _lift(route, Raise(effort="high"))
     route.score = score.half_up(route.points)
     route.level = score.level_of(route.points, thresholds)
-    route.one_shot = route.one_shot and route.stakes != "high" and route.complexity == "trivial"
+    route.one_shot = route.one_shot and route.stakes == "low" and route.complexity == "trivial"
     if route.role == "review" and route.stakes != "low":
         route.families = 2 if route.stakes == "high" or route.level == "enterprise" else 1
 

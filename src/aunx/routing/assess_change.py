@@ -7,6 +7,7 @@ from aunx.change import FileChange
 from aunx.config.routing import Stakes
 from aunx.routing import domains, score
 from aunx.routing.domains import Domain, Match
+from aunx.routing.edit import Edit
 from aunx.routing.inert import why_inert
 from aunx.routing.paths import FileKind, kind_of
 from aunx.routing.route import Route, Work
@@ -15,7 +16,7 @@ from aunx.routing.words import listed
 from aunx.text import counted
 
 _GENERATED = r"(?i)@generated|(?:auto-?generated|generated (?:by|from|code))\b.{0,200}do not (?:edit|modify)"
-_IMPORT = r"(?m)^\s*(?:from|import) +(\w+)"
+_IMPORT = r"(?m)^(?:from|import) +(\w+)"
 _ALWAYS_REVIEWED: dict[FileKind, str] = {
     "instructions": "agent-instructions",
     "ci": "ci",
@@ -29,29 +30,28 @@ def assess_change(
     files: Sequence[FileChange], rows: Sequence[Domain], is_guarded: Callable[[str], bool], prefix: str = ""
 ) -> tuple[Route, Work]:
     """`is_guarded` marks paths that are never inert, and `prefix` is the project's folder in the repository."""
+    edits = {file.path: Edit(file) for file in files}
     inert = {
         file.path: why
         for file in files
-        if not (is_guarded(file.path) or is_guarded(file.old_path)) and (why := why_inert(file))
+        if not (is_guarded(file.path) or is_guarded(file.old_path)) and (why := why_inert(edits[file.path]))
     }
     live = [file for file in files if file.path not in inert]
     kinds = {file.path: _kind(file) for file in live}
     written = [file for file in live if kinds[file.path] not in ("lock", "generated")]
     paths = list(dict.fromkeys(path for file in live for path in (file.path, file.old_path)))
-    lines = (line for file in written for side in (file.removed(), file.added()) for _, line in side)
+    lines = [line for file in written for line in edits[file.path].changed_lines()]
     work = Work(
         kind="change",
         text="\n".join([*paths, *lines]),
         paths=[path.removeprefix(prefix) for path in paths if path.startswith(prefix)],
     )
     # A file's own claim to be generated keeps it out of the score, but not out of the stakes.
-    matches = high_stakes(live)
+    matches = high_stakes([edits[file.path] for file in live])
     matches += domains.matching(rows, work.text)
     stakes: Stakes = "high" if domains.highest(matches) == "high" else "normal" if live else "low"
     names = [match.domain for match in matches] + [_ALWAYS_REVIEWED.get(kind, "") for kind in kinds.values()]
-    size = score.Size(
-        len(written), sum(len(h.old) + len(h.new) for f in written for h in f.hunks), _new_imports(written)
-    )
+    size = score.Size(len(written), len(lines), _new_imports([edits[file.path] for file in written]))
     operation = _operation(written, kinds)
     route = Route(
         role="review",
@@ -77,13 +77,12 @@ def _kind(file: FileChange) -> FileKind:
     return "generated" if kind in ("code", "test") and "enerated" in header and re.search(_GENERATED, header) else kind
 
 
-def _new_imports(files: Sequence[FileChange]) -> int:
-    added: set[str] = set()
-    removed: set[str] = set()
-    for file in files:
-        if file.path.endswith(".py"):
-            for names, side in ((added, file.added()), (removed, file.removed())):
-                names.update(match[1] for _, line in side if "import" in line and (match := re.match(_IMPORT, line)))
+def _new_imports(edits: Sequence[Edit]) -> int:
+    python = [edit for edit in edits if edit.file.path.endswith(".py")]
+    added, removed = (
+        {module for side in sides if "import" in side.text for module in re.findall(_IMPORT, side.text)}
+        for sides in ([edit.new for edit in python], [edit.old for edit in python])
+    )
     return len(added - removed - {"__future__"})
 
 

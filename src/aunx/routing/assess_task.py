@@ -43,7 +43,8 @@ def assess_task(
     size: Mapping[str, int] = {},
 ) -> tuple[Route, Work]:
     whole = text if spec is None else f"{text}\n\n{spec}".strip()
-    request = Request(whole)
+    subject = Request(whole, parts=True)
+    request = Request(whole) if spec is None else subject
     work = Work(kind="task", text=whole, paths=named_paths(whole))
     if spec is not None and not (role or agent):
         role = "build"
@@ -51,7 +52,7 @@ def assess_task(
     profile = (
         AGENTS.get(agent or "") or SPECIALISTS.get(agent or "") or Agent("", ROLES[role or "build"].tier, "medium")
     )
-    matches = domains_of(Request(whole, parts=True), role if spec is None else None)
+    matches = domains_of(subject, role if spec is None else None)
     prose = any(match.domain == "docs" for match in matches)
     theirs = domains.matching(rows, whole)
     matches = [*theirs, *matches]

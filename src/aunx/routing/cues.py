@@ -323,7 +323,7 @@ CUES: dict[str, list[tuple[float, str]]] = {
         ),
         (
             1.5,
-            "^ list/grep/count | ^ tell/show me | ^ find where/all/every/the | ^ look/go through | just? curious"
+            "^ list/grep/count | ^ tell/show me | ^ find where/all/every/the | ^ look/go through | curious"
             " | want/like/trying to understand/know | ^ which of our | ^ search the/our @place",
         ),
     ],

@@ -96,9 +96,18 @@ class Side:
 class Edit:
     def __init__(self, file: FileChange) -> None:
         self.file = file
-        python = file.path.endswith((".py", ".pyi"))
-        self.old = Side(file.old_text, (hunk.old for hunk in file.hunks), python)
-        self.new = Side(file.new_text, (hunk.new for hunk in file.hunks), python)
+        self._python = file.path.endswith((".py", ".pyi"))
+
+    @cached_property
+    def old(self) -> Side:
+        return Side(self.file.old_text, (hunk.old for hunk in self.file.hunks), self._python)
+
+    @cached_property
+    def new(self) -> Side:
+        return Side(self.file.new_text, (hunk.new for hunk in self.file.hunks), self._python)
+
+    def changed_lines(self) -> list[str]:
+        return [side.lines[number - 1] for side in (self.old, self.new) for span in side.spans for number in span]
 
     def enclosing(self) -> list[str]:
         only_removes = any(not hunk.new for hunk in self.file.hunks)

@@ -3,52 +3,53 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterable
 from typing import Any
 
-from aunx.change import FileChange, split_lines
+from aunx.git import SYMLINK
+from aunx.routing.edit import Edit, Side
 from aunx.routing.paths import kind_of
 
 _PLAIN_FILE, _ABSENT = "100644", "000000"
 _HIDDEN_TEXT = "[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]|aunx: *allow"
 _LIVE_MARKUP = (
     r"(?i)<script|<iframe|javascript:|\bon(?:load|error|click)\s*=|\bexec=|"
-    r"(?:\.\. +|```+ *\{)(?:raw|test(?:code|setup|output|cleanup)|jupyter-execute|ipython|code-cell|python|r)\b"
+    r"(?:\.\. +|``` *\{)(?:raw|test(?:code|setup|output|cleanup)|jupyter-execute|ipython|code-cell|python|r)\b"
 )
 _DOCTEST = r"(?m)^[ \t]*>>>(?: .*)?(?:\n[ \t]*[^\s`].*)*"
 _SCRIPT_METADATA = r"(?m)^# /// \w+\r?\n(?:#.*\n)*"
 _CODING = r"^[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)"
 # Comments that a tool obeys: known names, and the `tool: ignore` shape of those we have not met.
 _DIRECTIVE = (
-    r"(?i)#.*\b(?:noqa|nosec|nosem(?:grep)?|nosonar|nocov(?:er)?|noinspection|skipcq|lgtm|codeql|pragma|nolint)\b"
+    r"(?i)\b(?:noqa|nosec|nosem(?:grep)?|nosonar|nocov(?:er)?|noinspection|skipcq|lgtm|codeql|pragma|nolint)\b"
     r"|#\s*(?:!|%%|///|(?-i:MAGIC|SBATCH|PBS|COMMAND -)|pyre-|(?:type|mypy|pyright|pytype|ty|pyrefly|ruff|flake8|pylint"
     r"|fmt|yapf|isort|cython|distutils|doctest|pythran|nuitka[\w-]*|vim?|aunx|gitleaks|renovate)\s*:)"
     r"|#\s*[\w.-]+\s*[:=-]\s*(?:ignore|disable|enable|skip|allow|suppress|exclude|off|on|no-?\w+)(?![\w ]{12})"
 )
 # Code that reads docstrings: help texts, grammars, and the prompts of tools and agents.
 _READS_DOCSTRINGS = (
-    r"__doc__|getdoc|docopt|\b(?:import|from) +(?:ply|sly|dspy|instructor|marvin|(?:fast)?mcp|openai|anthropic"
+    r"getdoc|docopt|\b(?:import|from) +(?:ply|sly|dspy|instructor|marvin|(?:fast)?mcp|openai|anthropic"
     r"|pydantic_ai|smolagents|crewai|autogen|llama_index|lang(?:chain|graph))(?![a-z])"
-    r"|@(?:\w+[._])*(?:tool|prompt|agent|llm|command|group|kernel_function)|def [pt]_\w+\([pt]\)"
+    r"|@(?:[\w.]{0,80}[._])?(?:tool|prompt|agent|llm|command|group|kernel_function)|def [pt]_\w+\([pt]\)"
 )
-_LAYOUT = str.maketrans("", "", " \t\f()\\,;'\"")
+# Copying one to a wrapper does not count.
+_READS_ANY_DOCSTRING = r"^(?!.*(?:__doc__|\bdoc) *=[^=]).*(?:\.__doc__|[\"']__doc__[\"'])"
+_READS_OWN_DOCSTRING = r"(?<![.\w\"'])__doc__(?! *=[^=])"
+_LAYOUT = str.maketrans("", "", " \t\f()\\,;'\"ur")  # `u` and `r` are prefixes of strings
 
 
-def why_inert(file: FileChange) -> str | None:
+def why_inert(edit: Edit) -> str | None:
     """What the change consists of, if that is all it is."""
+    file = edit.file
     kinds = {kind_of(file.path), kind_of(file.old_path)}
     if kinds == {"prose"}:
-        return "prose" if _only_prose(file) else None
-    if kinds <= {"code", "test"} and file.path.endswith((".py", ".pyi")) and _only_python_trivia(file):
+        return "prose" if _only_prose(edit) else None
+    if kinds <= {"code", "test"} and file.path.endswith((".py", ".pyi")) and _only_python_trivia(edit):
         return "comments, docstrings or formatting"
     return None
 
 
-def _changed_lines(file: FileChange) -> str:
-    return "\n".join(line for side in (file.removed(), file.added()) for _, line in side)
-
-
-def _only_prose(file: FileChange) -> bool:
+def _only_prose(edit: Edit) -> bool:
+    file = edit.file
     if not {file.old_mode, file.new_mode} <= {_PLAIN_FILE, _ABSENT}:
         return False
     if file.opaque:
@@ -56,7 +57,8 @@ def _only_prose(file: FileChange) -> bool:
     # Packaging metadata names these, and a build fails without them.
     if file.status in ("deleted", "renamed") and file.old_path.lower().startswith(("readme", "licen", "copying")):
         return False
-    if file.new_text.startswith("#!") or re.search(f"{_LIVE_MARKUP}|{_HIDDEN_TEXT}", _changed_lines(file)):
+    changed = "\n".join(edit.changed_lines())
+    if file.new_text.startswith("#!") or re.search(f"{_LIVE_MARKUP}|{_HIDDEN_TEXT}", changed):
         return False
     return _doctests(file.old_text) == _doctests(file.new_text)
 
@@ -66,48 +68,33 @@ def _doctests(text: str) -> list[list[str]]:
     return [[line.strip() for line in block.split("\n")] for block in blocks]
 
 
-def _only_python_trivia(file: FileChange) -> bool:
+def _only_python_trivia(edit: Edit) -> bool:
+    file = edit.file
     old, new = file.old_text, file.new_text
-    if (
-        file.status != "modified"
-        or file.opaque
-        or file.old_mode != file.new_mode
-        or not file.new_mode.startswith("100")
-    ):
-        return False
-    if _code_letters(old, file.removed()) != _code_letters(new, file.added()):
+    is_edit = file.status == "modified" and file.old_mode == file.new_mode != SYMLINK and old != new
+    if not is_edit or file.opaque or _code_letters(edit.old) != _code_letters(edit.new):
         return False
     if not (_reads_as_shown(old) and _reads_as_shown(new)) or _preamble(old) != _preamble(new):
         return False
-    changed = _changed_lines(file)
-    if re.search(_HIDDEN_TEXT, changed) or any(
-        re.search(_DIRECTIVE, line[:2000]) or (len(line) > 2000 and "#" in line) for line in changed.split("\n")
-    ):
+    changed = edit.changed_lines()
+    comments = "\n".join(line[line.index("#") :] for line in changed if "#" in line)
+    if re.search(_HIDDEN_TEXT, "".join(changed)) or (comments and re.search(_DIRECTIVE, comments)):
         return False
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _Comparison(old, new).same(ast.parse(old).body, ast.parse(new).body)
+            return _Comparison(edit).same(ast.parse(old), ast.parse(new))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return False
 
 
-def _code_letters(text: str, changed: Iterable[tuple[int, str]]) -> list[str]:
-    """A rough view of the code on the changed lines. It spares most files a parse, and can only err towards no."""
-    lines = split_lines(text)
-    letters: list[str] = []
-    counted = quotes = 0
-    for number, line in changed:
-        above = "\n".join(lines[counted : number - 1])
-        quotes += above.count('"""') + above.count("'''")
-        counted = number - 1
-        pieces = line.replace("'''", '"""').split('"""')
-        code = "".join(pieces[quotes % 2 :: 2]).partition("#")[0].strip()
-        is_bare_string = len(code) > 1 and code[0] == code[-1] and code[0] in "'\"" and code.count(code[0]) == 2
-        if not (
-            (is_bare_string and number > 1 and lines[number - 2].endswith(":")) or (is_bare_string and number == 1)
-        ):
-            letters += code.translate(_LAYOUT).lower().replace("u", "").replace("r", "")
-    return sorted(letters)
+def _code_letters(side: Side) -> list[str]:
+    """A rough view of the changed code. It spares most files a parse, and never decides a yes."""
+    lines = (
+        code
+        for number, code in side.code
+        if not (code[0] == code[-1] in "'\"" and (number == 1 or side.lines[number - 2].endswith(":")))
+    )
+    return sorted("".join(lines).lower().translate(_LAYOUT))
 
 
 def _reads_as_shown(text: str) -> bool:
@@ -126,15 +113,21 @@ def _preamble(text: str) -> tuple[str, list[str]]:
 class _Comparison:
     """Two syntax trees, equal but for positions and for docstrings that nothing reads."""
 
-    def __init__(self, old: str, new: str) -> None:
-        self._texts = old, new
-        self._lines = split_lines(old), split_lines(new)
+    def __init__(self, edit: Edit) -> None:
+        self._text = edit.file.new_text
+        self._lines = edit.old.lines, edit.new.lines
         self._docstrings_differ = False
 
-    def same(self, old: list[ast.stmt], new: list[ast.stmt]) -> bool:
-        if not self._same(old, new):
+    def same(self, old: ast.Module, new: ast.Module) -> bool:
+        if not self._same(old.body, new.body):
             return False
-        return not self._docstrings_differ or not any(re.search(_READS_DOCSTRINGS, text) for text in self._texts)
+        if not self._docstrings_differ:
+            return True
+        reads = _READS_ANY_DOCSTRING
+        if ast.get_docstring(old, clean=False) != ast.get_docstring(new, clean=False):
+            reads += f"|{_READS_OWN_DOCSTRING}"
+        mentions = (line for lines in self._lines for line in lines if "__doc__" in line)
+        return not (any(re.search(reads, line) for line in mentions) or re.search(_READS_DOCSTRINGS, self._text))
 
     def _same(self, old: Any, new: Any) -> bool:
         if type(old) is not type(new):

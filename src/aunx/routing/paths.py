@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Literal
 
+from aunx.errors import AunxError
 from aunx.routing.words import word_set
 
 FileKind = Literal["code", "test", "prose", "generated", "lock", "dependencies", "ci", "instructions", "policy"]
@@ -39,6 +41,8 @@ _TEST_FOLDERS = {"test", "tests", "testing", "__tests__", "testdata", "fixtures"
 
 _MARKUP = ("md", "markdown", "rst", "adoc", "asciidoc")
 _PICTURES = ("png", "jpg", "jpeg", "gif", "webp", "ico")
+_NEWS_KINDS = ("feature", "bugfix", "doc", "removal", "misc")
+_FIXTURES = {"fixtures", "testdata"}
 _PROSE_NAMES = word_set(
     """readme changelog changes history news authors contributors contributing license licence copying notice thanks
     credits maintainers code_of_conduct security releasing release release_notes release-notes upgrading todo notes faq
@@ -46,11 +50,13 @@ _PROSE_NAMES = word_set(
 )
 _PROSE_FOLDERS = word_set(
     """doc docs documentation docs_src guide guides manual handbook wiki notes adr adrs rfcs tutorial tutorials
-    changelog changelog.d changelogs changes news newsfragments releasenotes release-notes issue_template blog"""
+    changelog changelog.d changelogs changes news newsfragments releasenotes release-notes blog"""
 )
+_PROSE_ANYWHERE = word_set("doc docs newsfragments issue_template")
 _READ_BY_PROGRAMS = word_set("prompt prompts skills instructions templates _templates ai-orchestrator rules")
 
 
+@lru_cache(maxsize=1 << 16)
 def kind_of(path: str) -> FileKind:
     *folders, name = path.lower().split("/")
     if name in _POLICY or ".aunx" in folders:
@@ -99,26 +105,22 @@ def _lists_requirements(folders: list[str], name: str) -> bool:
 
 def _is_prose(folders: list[str], name: str) -> bool:
     """Only where people keep pages to read: text anywhere else may be a template, a fixture or a prompt."""
-    base, dot, extension = name.rpartition(".")
-    if not dot:
-        return name in _PROSE_NAMES and not folders and name not in ("release", "install")
-    if _READ_BY_PROGRAMS.intersection(folders) or (folders and folders[0] in _CI_FOLDERS):
+    base, dot, extension = name.removesuffix(".inc").rpartition(".")
+    base, extension = (base.partition(".")[0], extension) if dot else (name, "")
+    top = folders[:1]
+    if _READ_BY_PROGRAMS.intersection(folders) or _CI_FOLDERS.intersection(top) or _FIXTURES.intersection(folders):
         return False
-    among_pages = bool(_PROSE_FOLDERS.intersection(folders[:1]) or {"doc", "docs"}.intersection(folders))
-    if _TEST_FOLDERS.intersection(folders[:1]) or {"fixtures", "testdata"}.intersection(folders):
+    if _TEST_FOLDERS.intersection(top):
         return base == "readme" and len(folders) == 1 and extension in _MARKUP
-    well_known = base.partition(".")[0] in _PROSE_NAMES and (base.startswith(("readme", "change")) or len(folders) < 2)
+    is_well_known = base in _PROSE_NAMES and folders in ([], [".github"])
+    among_pages = bool(_PROSE_FOLDERS.intersection(top) or _PROSE_ANYWHERE.intersection(folders))
     if extension in _MARKUP:
-        return (
-            among_pages
-            or not folders
-            or (well_known and (folders == [".github"] or base.startswith(("read", "change"))))
-        )
+        return among_pages or not folders or is_well_known or base in ("readme", "changelog", "changes")
     if extension == "txt":
-        return (among_pages and base not in ("cmakelists", "robots", "runtime", "version")) or (
-            well_known and not folders
-        )
-    return among_pages and extension in _PICTURES
+        return is_well_known or (among_pages and base not in ("cmakelists", "robots", "runtime", "version"))
+    if not extension:
+        return is_well_known and base not in ("release", "install")  # as often scripts
+    return among_pages and (extension in _PICTURES or (extension in _NEWS_KINDS and base.isdigit()))
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
@@ -129,4 +131,7 @@ def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
         return lambda path: f"{path}/".startswith(folders)
     from pathspec import GitIgnoreSpec
 
-    return GitIgnoreSpec.from_lines(patterns).match_file
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except (ValueError, re.error) as error:
+        raise AunxError(f"the policy has a bad path pattern among {', '.join(patterns)}: {error}") from error

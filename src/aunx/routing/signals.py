@@ -6,7 +6,6 @@ signs of that are added up, file by file.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -34,9 +33,9 @@ _REJECTION = r"(?m)^(?:raise|throw) (?!NotImplemented|ImportError|TypeError|Attr
 _CONDITION = r"\b(?:if|elif|and|or)\b"
 
 
-def high_stakes(files: Sequence[FileChange], enough: int = ENOUGH) -> list[Match]:
-    readings = [_Reading(file) for file in files if _kind(file) in _READ]
-    added = Counter(line for reading in readings for _, line in reading.edit.new.code)
+def high_stakes(edits: Sequence[Edit], enough: int = ENOUGH) -> list[Match]:
+    readings = [_Reading(edit) for edit in edits if _kind(edit.file) in _READ]
+    added = {line for reading in readings for _, line in reading.edit.new.code}
     matches = []
     for reading in readings:
         found = {**reading.removed_guard(added), **reading.hazards(), **reading.sensitive()}
@@ -47,10 +46,10 @@ def high_stakes(files: Sequence[FileChange], enough: int = ENOUGH) -> list[Match
 
 
 class _Reading:
-    def __init__(self, file: FileChange) -> None:
-        self.path = file.path
-        self.kind = _kind(file)
-        self.edit = Edit(file)
+    def __init__(self, edit: Edit) -> None:
+        self.edit = edit
+        self.path = edit.file.path
+        self.kind = _kind(edit.file)
         old, new = _keys_of_code(self.edit.old), _keys_of_code(self.edit.new)
         self._touched = old | new
         self._added = {key: name for key, name in new.items() if key not in old}
@@ -95,12 +94,13 @@ class _Reading:
                 found[domain] = f"changes `{lines[0][:60]}`"
         return found
 
-    def removed_guard(self, added: Mapping[str, int]) -> dict[str, str]:
+    def removed_guard(self, added: set[str]) -> dict[str, str]:
         """A guard that is gone from a definition which is still there, and that has not moved elsewhere."""
         if self.kind != "code" or not self.edit.old.code:
             return {}
         lost = [line for line in _guards(self.edit.old.code_in_kept_definitions()) if line not in added]
-        if len(lost) > sum(line not in self.edit.old.text for line in _guards(line for _, line in self.edit.new.code)):
+        before = {line for _, line in self.edit.old.code}
+        if len(lost) > sum(line not in before for line in _guards(line for _, line in self.edit.new.code)):
             return {"security": f"removes the guard `{lost[0][:60]}`"}
         return {}
 

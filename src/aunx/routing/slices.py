@@ -8,6 +8,7 @@ _EXTENSIONS = word_set(
     """py pyi js jsx ts tsx mjs go rs rb java kt swift c h cc cpp cs php sh sql html css scss vue md rst txt json
     yaml yml toml ini cfg csv tf xml lock env ipynb proto"""
 )
+_LONGEST_PATH = 300
 _ORDERED = r"(?i)\b(?:then|after|afterwards|before|once|depends? on|first|finally|followed by|based on|needs)\b"
 _ITEM = r"(?m)^[ \t]{0,1}(?:[-*+]|\d{1,3}[.)]) "
 _HEADING = r"(?mi)^#{1,6} +(?:slice|part|task|step)\b"
@@ -18,7 +19,7 @@ def named_paths(text: str) -> list[str]:
     words = (
         word.strip("`'\"()[]<>,;!?").partition(":")[0].rstrip(".`'\")").removeprefix("./") for word in text.split()
     )
-    return list(dict.fromkeys(filter(_is_path, words)))
+    return list(dict.fromkeys(word for word in words if len(word) <= _LONGEST_PATH and _is_path(word)))
 
 
 def _is_path(word: str) -> bool:

@@ -59,6 +59,7 @@ class Phrases:
             for lemma in lemmas(word):
                 self._places.setdefault(lemma, []).append(place)
         self._whole = {lemma for word in set(re.findall(r"[^\W_]+", text.lower())) for lemma in lemmas(word)}
+        self._whole.update(keys_in(text))
         self._text = text
 
     def first(self, phrases: Iterable[str]) -> str | None:
