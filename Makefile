@@ -16,8 +16,9 @@ tour: .venv/.ready  ## a blocked commit, a proven fix and a gate, in a scratch r
 lint: .venv/.ready
 	.venv/bin/aunx checks run
 
-docs: .venv/.ready  ## write docs/commands.md from --help
+docs: .venv/.ready  ## the command reference and the picture, from real output
 	.venv/bin/python -m tests.reference > docs/commands.md
+	.venv/bin/python -m tests.picture > docs/blocked.svg
 
 benchmark: .venv/.ready
 	.venv/bin/python -m benchmarks
