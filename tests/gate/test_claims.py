@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.gate.projects import CHECKS, DONE, checks, done, failed, gate, noted
+from tests.gate.projects import BUGGY, CHECKS, DONE, FIXED, TEST, TEST_FILE, checks, done, failed, gate, noted
 
 BUILT = "test -f built"
 NOTES = {"file": "NOTES.md", "contains": "--dry-run"}
@@ -167,3 +167,15 @@ def test_an_edited_script_that_a_check_runs_is_listed(checkout):
     base = checkout.commit({CHECKS: checks(smoke="sh ./smoke.sh"), "smoke.sh": "test -f smoke.sh"})
     checkout.commit({"smoke.sh": "true"})
     assert list(noted(gate(checkout, base))) == ["check-runs:smoke"]
+
+
+def test_a_test_probe_may_follow_its_test_but_cannot_be_met_by_gutting_it(checkout):
+    checkout.make_venv()
+    base = checkout.commit({DONE: done(sums={"test": TEST_FILE}), "src/cart.py": FIXED, TEST_FILE: TEST})
+    checkout.commit({TEST_FILE: TEST.replace("== 3", "> 0")})
+    assert gate(checkout, base).passed
+    checkout.commit({"src/cart.py": BUGGY})
+    assert "assert 2 == 3" in failed(gate(checkout, base))["sums"]
+    moved = {TEST_FILE: None, "tests/test_sums.py": TEST, DONE: done(sums={"test": "tests/test_sums.py"})}
+    checkout.commit({"src/cart.py": FIXED, **moved})
+    assert failed(gate(checkout, base)) == {}

@@ -26,17 +26,34 @@ def weakenings(subject: Subject, kind: Kind, current: ClaimsFile[Any] | None, ba
         return
     if file is None:
         return
+    holding, failures = _by_their_tests(subject, file)
+    for id, failure in failures.items():
+        evidence = f"its test was edited, and in the base's version {failure}"
+        item = Outcome(kind="done", id=id, verdict="NOT_MET", passed=False, state=WEAKENED, evidence=evidence)
+        yield msgspec.structs.replace(item, claim=file.by_id[id].claim, file=file.name)
     edits = _edits(file, None if is_hidden else current)
     # Whether they held before some earlier change is not the question here.
     items = [msgspec.structs.replace(item, fails_before=False) for item in file.items]
     file = ClaimsFile(file.path, items, file.name, parallel=file.parallel)
     for outcome in kind.run(file, subject.context, only=[file.by_id[id] for id in edits]):
-        if (how := edits.get(outcome.id)) and outcome.passed:
+        if (how := edits.get(outcome.id)) and (outcome.passed or outcome.id in holding):
             yield note(f"{kind.name}-edited:{outcome.id}", f"{how}; the base's version still holds", file.name)
         elif how:
             evidence = f"{how}, and the base's version does not hold: {outcome.evidence}"
             line = current.by_id[outcome.id].line if current and outcome.id in current.by_id else None
             yield msgspec.structs.replace(outcome, state=WEAKENED, evidence=evidence, line=line)
+
+
+def _by_their_tests(subject: Subject, file: ClaimsFile[Any]) -> tuple[set[str], dict[str, str]]:
+    """A `test` probe is what its test asserts. Of those whose test was edited: which hold, and how the others fail."""
+    probes = {item.id: test for item in file.items if not item.once and (test := item.definition.get("test"))}
+    if not probes or subject.change is None:
+        return set(), {}
+    from aunx.gate.edited_tests import before_the_edit
+
+    passing, failures = before_the_edit(subject, subject.change, sorted({*probes.values()}))
+    holding = {id for id, test in probes.items() if test in passing}
+    return holding, {id: failures[test] for id, test in probes.items() if test in failures}
 
 
 def _edits(old: ClaimsFile[Any], new: ClaimsFile[Any] | None) -> dict[str, str]:
@@ -69,7 +86,7 @@ def _time_limit(item: Item) -> float:
 
 
 def edited_scripts(subject: Subject, kind: Kind, file: ClaimsFile[Any], edited: set[str]) -> Iterator[Outcome]:
-    """An item is only as strict as the script or the test that it runs, which the gate cannot judge."""
+    """An item is only as strict as the script or the test that it runs, whose edits a maintainer should see."""
     for item in file.items:
         command = item.definition.get("command") or item.definition.get("test") or []
         words = re.split(r"""[\s"';&|()<>]+|::""", command) if isinstance(command, str) else command

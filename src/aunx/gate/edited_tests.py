@@ -19,7 +19,7 @@ from aunx.proof import trees
 from aunx.proof.layout import CONFIG_FILES, Layout
 from aunx.proof.ledger import Record
 from aunx.proof.replay import replay
-from aunx.proof.results import TrialResult
+from aunx.proof.results import TestResult, TrialResult, covers
 from aunx.proof.snapshot import Overlay
 from aunx.proof.trial import Trial, run_trials
 from aunx.proof.undo import applies, result_of
@@ -70,8 +70,13 @@ def _has_lost_its_bug(subject: Subject, old: Record, restored: Overlay) -> bool:
         return _passes(old, run_trials(view, [trial])[0])
 
 
+def _results(record: Record, result: TrialResult) -> list[TestResult]:
+    target = record.test or ""
+    return result_of(target, result) or [test for id, test in result.tests.items() if covers(target, id)]
+
+
 def _passes(record: Record, result: TrialResult) -> bool:
-    tests = result_of(record.test or "", result)
+    tests = _results(record, result)
     return bool(tests) and all(test.passes for test in tests)
 
 
@@ -81,9 +86,19 @@ def failing_as_it_was(subject: Subject, commit: str, record: Record) -> str | No
     return _failure(record, run_tests(subject, [record], {path: subject.read(commit, path)})[record.id])
 
 
+def before_the_edit(subject: Subject, change: Change, tests: list[str]) -> tuple[set[str], dict[str, str]]:
+    """Of tests that the change edits, those whose base version passes on today's code, and how the others fail."""
+    stand_ins = [Record(id=test, title="", verdict="INCONCLUSIVE", state="fixed", test=test) for test in tests]
+    edits = list(_edits(subject, change, [(each, each) for each in stand_ins]))
+    olds = [edit.old for edit in edits]
+    results = run_tests(subject, olds, _restored(subject, change.base, edits))
+    passing = {old.id for old in olds if _passes(old, results[old.id])}
+    return passing, {old.id: failure for old in olds if (failure := _failure(old, results[old.id]))}
+
+
 def _failure(record: Record, result: TrialResult) -> str | None:
     """A test that only misses a renamed function has a doubt on it, and does not count."""
-    failed = (test for test in result_of(record.test or "", result) if test.fails)
+    failed = (test for test in _results(record, result) if test.fails)
     return next((f"{record.test} fails: {test.message}\n{test.report}".rstrip() for test in failed), None)
 
 
@@ -115,6 +130,7 @@ def _edits(subject: Subject, change: Change, pairs: list[tuple[Record, Record]])
         for file in change.files
         if (file.path in own_files or layout.is_test_side(file.path)) and _matters(subject, file)
     }
+    moved = {file.old_path for file in changed.values()}
     conftests = [path for path in subject.view.repo.entries(subject.tree) if posixpath.basename(path) == "conftest.py"]
     wanted = (f"{subject.tree}:{path}" for path in (*own_files, *conftests))
     sources = subject.view.repo.blobs(wanted) if changed else {}
@@ -123,7 +139,7 @@ def _edits(subject: Subject, change: Change, pairs: list[tuple[Record, Record]])
         readers = [own, *(path for path in conftests if _governs(path, own))]
         text = as_text(b"\n".join(sources.get(f"{subject.tree}:{path}", b"") for path in readers))
         support = [file for path, file in changed.items() if path != own and _supports(file, own, text)]
-        if support or own in changed or new.test != old.test:
+        if support or own in changed or own in moved or new.test != old.test:
             yield _Edit(old, new, support)
 
 
@@ -156,6 +172,7 @@ def _restored(subject: Subject, base: str, edits: list[_Edit]) -> dict[str, byte
     """The base's version of the tests and of what they lean on, to lay over today's code."""
     was, now = subject.former.prefix, subject.project.prefix
     support = [file for edit in edits for file in edit.support]
-    paths = {was + file_of(edit.old) for edit in edits} | {file.old_path for file in support if file.old_blob}
+    own = {path for edit in edits if (path := was + file_of(edit.old)).endswith(".py")}  # a probe may name a folder
+    paths = own | {file.old_path for file in support if file.old_blob}
     overlay: dict[str, bytes | None] = {file.path: None for file in support if file.status in ("added", "renamed")}
     return overlay | {now + p.removeprefix(was) if p.startswith(was) else p: subject.read(base, p) for p in paths}

@@ -40,5 +40,5 @@ def _lines(decision: Decision, passes: bool) -> Iterator[Line]:
 
 
 def _summary(item: Outcome) -> str:
-    found = one_line(clip(" ".join(item.evidence.split()), 400 if is_aside(item) else 160))
+    found = one_line(clip(item.evidence.partition("\n")[0], 1000))
     return f" {item.kind} {one_line(item.id)}{': ' if found else ''}{found}"

@@ -17,6 +17,8 @@ def is_aside(item: Outcome) -> bool:
 def label(item: Outcome) -> str:
     if item.state in (NOTED, RETIRED):
         return item.state.upper()
+    if not item.passed and item.state in ("fixed", "dismissed"):
+        return f"{item.verdict} ({item.state}, not accepted)"
     return f"{item.verdict} ({item.state})" if item.state else item.verdict
 
 
