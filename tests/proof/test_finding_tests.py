@@ -6,6 +6,7 @@ from aunx import change
 from aunx.proof.edited import edited_definitions
 from aunx.proof.layout import Layout
 from aunx.proof.results import pair_ids
+from aunx.proof.seeds import may_fix_an_order
 from tests.proof.conftest import TEST_FILE, prove
 from tests.support import dedent
 
@@ -93,3 +94,20 @@ def test_test_side_and_source(checkout):
 def test_ids_pair_up_across_a_clock_but_not_across_values():
     pairs = pair_ids(["t[1]", "t[at 10:01]", "t[new]", "u[1]"], ["t[at 10:02]", "t[1]", "t[old]", "u[2]", "u[3]"])
     assert pairs == {"t[1]": "t[1]", "t[at 10:01]": "t[at 10:02]"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "suspect"),
+    [
+        ("return list(names())", "return sorted(names())", True),
+        ("return list(set(a))", "return unique(a)", True),
+        ("return [x for x in {'a', 'b'}]", "return ['a', 'b']", True),
+        ("return TAGS.pop()", "return FIRST", True),
+        ("return a in {1, 2}", "return a in {1, 3}", False),
+        ("return f'{a} {b}'.format({})", "return {'a': 1}", False),
+        ("return sorted(a)[1]", "return sorted(a)[0]", False),
+    ],
+)
+def test_which_changes_get_more_hash_seeds(checkout, old, new, suspect):
+    trees = [checkout.commit({"a.py": f"TAGS = {{'a', 'b'}}\ndef f(a):\n    {line}\n"}) for line in (old, new)]
+    assert may_fix_an_order(change.between(checkout.project.repo, *trees).files[0]) == suspect

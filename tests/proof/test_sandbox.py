@@ -122,13 +122,17 @@ def test_the_seatbelt_profile_lets_only_the_snapshot_be_written(buggy):
 def test_a_snapshot_gets_build_products_and_no_secret(buggy):
     products = ["src/pager/_version.py", "src/pager/fast.so", "src/pager/table.json"]
     private = [".env", "prod.env", "key.pem", "src/pager/local_settings.py", "credentials.json", "build/lib/old.py"]
-    buggy.commit({".gitignore": "\n".join([*products, *private, "conf.py"])})
+    buggy.commit({".gitignore": "\n".join([*products, *private, "conf.py", "*.yml", "config.py", "notes.py"])})
     buggy.write(dict.fromkeys([*products, *private, ".env.local", "new.py"], "x = 1"))
     buggy.write({"src/pager/conf.py": "PASSWORD = 'hunter2'"})
+    own = ["src/pager/config.py", "notes.py"]
+    buggy.write({"site.yml": "password: hunter2", **dict.fromkeys(own, "x = 1")})
     (buggy.root / "link.py").symlink_to(buggy.root / "new.py")
     with snapshot.capture(buggy.project) as work, snapshot.export(work.project, work.tree) as copy:
         found = {os.path.relpath(f"{at}/{name}", copy.root) for at, _, names in os.walk(copy.root) for name in names}
-        assert found == {".gitignore", SOURCE, "new.py", "link.py", *products}
+        assert found == {".gitignore", SOURCE, "new.py", "link.py", *products, *own}
+        with snapshot.export(work.project, work.tree, untrusted=True) as bare:
+            assert found - set(bare.files) == {"src/pager/table.json", *own}
         assert (copy.root / "link.py").resolve() == copy.root / "new.py"
         command = ".venv/bin/python -c 'import pager; print(pager.__file__)'"
         where = subprocess.check_output(command, shell=True, cwd=copy.project_root, env=copy.env, text=True)

@@ -197,6 +197,12 @@ def test_a_bug_that_needs_a_hash_seed_is_found_and_the_seed_is_kept(buggy):
     assert f"seed = {seed}\n" in next(buggy.root.glob(".aunx/findings/*.toml")).read_text()
 
 
+def test_a_timeout_close_to_the_time_with_the_fix_is_no_hang(fixed):
+    slow = "import time, pager\ndef test_it():\n    time.sleep(1 if pager.pages(5, 2) == 3 else 600)\n"
+    fixed.write({TEST_FILE: slow, "aunx.toml": "test_timeout = 2"})
+    assert prove(fixed, exits=1)[0] == "INCONCLUSIVE"
+
+
 def test_a_change_in_compiled_code_cannot_be_told(fixed):
     fixed.write({"src/pager/speed.c": "int x;\n"})
     assert "compiled code (src/pager/speed.c)" in prove(fixed, exits=1)[1]["test_last_page"]["reason"]

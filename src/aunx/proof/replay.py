@@ -61,12 +61,15 @@ def _with_bug_back(view: Project, tree: str, layout: Layout, each: Replay) -> Tr
         each.evidence = _again(record, "its undo patch does not apply")
         return None
     each.applied = True
-    paths = [path for file in changes.between(view.repo, tree, broken).files for path in (file.path, file.old_path)]
+    files = changes.between(view.repo, tree, broken).files
+    paths = [path for file in files for path in (file.path, file.old_path)]
     own = view.prefix + record.test.partition("::")[0]
     if edited := next((path for path in paths if path == own or layout.is_test_side(path)), None):
         each.evidence = _again(record, f"its undo patch edits {edited}, which belongs to the tests")
         return None
-    return trial_of(broken, record.test, record.seed, record.failure)
+    trial = trial_of(broken, record.test, record.seed, record.failure)
+    trial.changed = {file.path: file.status == "deleted" for file in files}
+    return trial
 
 
 def _judge(each: Replay, test: str, fixed: TrialResult, broken: TrialResult) -> None:

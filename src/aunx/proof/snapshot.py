@@ -72,7 +72,7 @@ def export(
         settings: dict[str, object] = {
             "root": str(root),
             "checkouts": sorted(map(str, checkouts), key=len, reverse=True),
-            "spared": _spared(interpreter, checkouts),
+            "spared": [str(scratch), *_spared(interpreter, checkouts)],
             "sites": list(map(str, interpreter.sites)),
             "search_path": list(map(str, interpreter.search_path)),
             "first": list(map(str, first)),
@@ -119,7 +119,7 @@ def _check_out(repo: Repo, tree: str, target: Path, index: Path, is_hidden: Hide
 
 def _copy_build_products(repo: Repo, target: Path, is_hidden: Hide, untrusted: bool) -> list[str]:
     files = []
-    for path in build_products(repo, code_only=untrusted):
+    for path in build_products(repo, untrusted=untrusted):
         if not is_hidden(path) and not os.path.lexists(copy := target / path) and _stays_in(target, copy):
             with contextlib.suppress(FileNotFoundError, FileExistsError, NotADirectoryError):
                 copy.parent.mkdir(parents=True, exist_ok=True)

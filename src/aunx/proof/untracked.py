@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from aunx.files import MIB
@@ -15,7 +16,10 @@ _SECRET_FILE = re.compile(
 _SECRET_FOLDERS = {".ssh", ".aws", ".gnupg", ".kube", ".secrets"}
 # A file that is both ignored and named like this was ignored to keep it private.
 _PRIVATE_NAME = re.compile(r"secret|credential|passw|private|api_?key|(?<![a-z])(token|local|keys|prod)(?![a-z])")
-_ASSIGNED_SECRET = re.compile(r"""(?i)(secret|passw(or)?d|token|key)["']?[ \t]{0,4}[:=][ \t]{0,4}b?["'][^"'\n]{4}""")
+_SETTINGS_NAME = re.compile(r"conf|settings|env")
+_ASSIGNED_SECRET = re.compile(
+    r"""(?i)(secret|passw(or)?d|(api|access|auth|secret)_?(key|token))["']? {0,4}[:=] {0,4}\S{4}"""
+)
 
 _BINARY = (".so", ".pyd", ".dylib", ".mo")
 _NOT_PRODUCTS = {"__pycache__", "node_modules", "htmlcov", "site-packages"}
@@ -35,15 +39,10 @@ def is_venv(folder: Path) -> bool:
     return ((folder / "pyvenv.cfg").exists() and (folder / "bin").is_dir()) or (folder / "conda-meta").is_dir()
 
 
-def build_products(repo: Repo, *, code_only: bool) -> list[str]:
-    """The ignored files that tests may need, within limits of size. `code_only` leaves out data of every kind."""
-    listed = repo.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    found: dict[str, None] = {}
-    for entry in (entry for entry in listed if "__pycache__" not in entry):
-        if not any(_is_skipped(repo.root, path) for path in (Path(entry), *Path(entry).parents[:-1])):
-            inside = _walk(repo.root, entry) if entry.endswith("/") else [entry]
-            found.update((path, None) for _, path in zip(range(MAX_FILES), inside, strict=False))
-    room = {True: _MAX_CODE, False: 0 if code_only else _MAX_DATA}
+def build_products(repo: Repo, *, untrusted: bool) -> list[str]:
+    """The ignored files that tests may need, within limits. `untrusted` ones get only the packages' own code."""
+    found = [path for path in _ignored(repo) if not untrusted or _is_package_code(repo.root, path)]
+    room = {True: _MAX_CODE, False: _MAX_DATA}
     kept = []
     # What lies in a package comes first, so that a folder of logs cannot crowd it out.
     for path in sorted(found, key=lambda path: (not _is_code(path), not _in_package(repo.root, path)))[:MAX_FILES]:
@@ -51,10 +50,30 @@ def build_products(repo: Repo, *, code_only: bool) -> list[str]:
         if file.is_symlink():
             if Path(os.path.realpath(file)).is_relative_to(repo.root):
                 kept.append(path)  # it will lead into the snapshot
-        elif file.is_file() and (size := file.stat().st_size + 1) <= room[_is_code(path)] and _is_product(file, path):
+        elif file.is_file() and (size := file.stat().st_size) <= room[_is_code(path)] and _is_product(file, path):
             room[_is_code(path)] -= size
             kept.append(path)
     return kept
+
+
+def _ignored(repo: Repo) -> dict[str, None]:
+    listed = repo.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    found: dict[str, None] = {}
+    for entry in (entry for entry in listed if "__pycache__" not in entry):
+        if not any(_is_skipped(repo.root, path) for path in (Path(entry), *Path(entry).parents[:-1])):
+            own_start = entry.rstrip("/").rfind("/") + 1  # the folders above it are not ignored
+            for path in islice(_walk(repo.root, entry) if entry.endswith("/") else [entry], MAX_FILES):
+                is_built = path.endswith(_BINARY) or ".egg-info/" in path or "__editable__" in path
+                if is_built or not _PRIVATE_NAME.search(path[own_start:].lower()):
+                    found[path] = None
+    return found
+
+
+def _is_package_code(root: Path, path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    if not name.endswith(".py") or "version" in name or "__editable__" in path:
+        return _is_code(path)
+    return _in_package(root, path) and not _SETTINGS_NAME.search(name)
 
 
 def _is_skipped(root: Path, path: Path) -> bool:
@@ -97,4 +116,4 @@ def _is_product(file: Path, path: str) -> bool:
         return True
     with file.open(errors="replace", encoding="utf-8") as stream:
         start = stream.read(MIB // 16)
-    return not (_PRIVATE_NAME.search(path.lower()) or _ASSIGNED_SECRET.search(start) or mask(start) != start)
+    return not (_ASSIGNED_SECRET.search(start) or mask(start) != start)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import threading
-from os import write
 from types import FrameType
 from typing import Any
 
@@ -14,21 +14,21 @@ from .redirect import settings
 _IS_FUNCTION = 0x1  # CO_OPTIMIZED, which the bodies of modules and classes lack
 _seen: set[tuple[int, int, int]] = set()
 _numbers: dict[str, int | None] = {}
-_log = -1
+_log: io.FileIO | None = None
 
 
 def start() -> None:
     global _log
-    _log = os.open(settings["trace_log"], os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    _log = io.FileIO(os.open(settings["trace_log"], os.O_WRONLY | os.O_APPEND | os.O_CREAT), "a", closefd=False)
     sys.settrace(on_call)
     threading.settrace(on_call)
 
 
 def mark(label: str) -> None:
     """Say what the lines that follow belong to."""
-    if _log >= 0:
+    if _log:
         _seen.clear()
-        write(_log, f"{label}\n".encode())
+        _log.write(f"{label}\n".encode())
 
 
 def on_call(frame: FrameType, event: str, argument: Any) -> Any:
@@ -42,16 +42,16 @@ def on_call(frame: FrameType, event: str, argument: Any) -> Any:
 def _on_line(frame: FrameType, event: str, argument: Any) -> Any:
     code = frame.f_code
     entry = (_numbers[code.co_filename] or 0, frame.f_lineno, code.co_flags & _IS_FUNCTION)
-    if event == "line" and entry not in _seen:
+    if _log and event == "line" and entry not in _seen:
         _seen.add(entry)
-        write(_log, b"%d %d %d\n" % entry)  # at once: the process may crash or be killed
+        _log.write(b"%d %d %d\n" % entry)  # at once: the process may crash or be killed
     return _on_line
 
 
 def take() -> dict[str, list[list[int]]]:
     """Empty the log. Gives [file, line] pairs by the label of the call that ran them, or else under `import`."""
     found: dict[str, list[list[int]]] = {}
-    if _log >= 0:
+    if _log:
         label = "import"
         with open(settings["trace_log"]) as log:
             for row in map(str.split, log):
@@ -59,5 +59,5 @@ def take() -> dict[str, list[list[int]]]:
                     label = row[0]
                 elif len(row) == 3:
                     found.setdefault(label if row[2] == "1" else "import", []).append([int(row[0]), int(row[1])])
-        os.ftruncate(_log, 0)
+        _log.truncate(0)
     return found

@@ -9,6 +9,7 @@ from __future__ import annotations
 import atexit
 import contextlib
 import gc
+import io
 import json
 import os
 import resource
@@ -19,7 +20,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from json import dumps
-from os import getpid, write
+from os import getpid
 from typing import IO, Any, NoReturn
 
 from . import bytecode, lines
@@ -99,12 +100,13 @@ class Orders(Exception):
         self.start = start  # earlier sessions ran the tests before this one
         self.screens, self.expected = screens, expected  # how often to repeat them quickly, and how they should end
         self.dump = dump  # for the stack of a crash or a hang
-        self._events, self._pid = events, getpid()
+        # A file object, since a test may patch `os.write`.
+        self._events, self._pid = io.FileIO(events, "w"), getpid()
 
     def send(self, event: str, **facts: Any) -> None:
         data = dumps({"event": event, **facts}).encode() + b"\n"
         while data and getpid() == self._pid:  # the session's own forks have no say
-            data = data[write(self._events, data) :]
+            data = data[self._events.write(data) :]
 
 
 class Round:
