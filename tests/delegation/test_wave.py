@@ -132,6 +132,7 @@ def test_checks_run_on_each_slice_and_on_the_merged_result(aunx, checkout, maker
     checkout.write({"PLAN.toml": entry("a") + entry("b", checks=[])})
     result = aunx(*GO).exits(1).json
     assert (verdicts(result), failed(result)) == ({"a": "PASS", "b": "UNCHECKED"}, ["no-checks"])
+    assert "none, so the wave cannot pass" in aunx("wave", "PLAN.toml").stdout
     aunx(*GO, "--verify", "test -f b.py").exits(0)
 
 

@@ -154,7 +154,7 @@ def test_a_submodule_can_be_read_but_not_changed(checkout, tmp_path):
 def test_in_the_copy_an_editable_install_leads_to_the_copy(checkout):
     checkout.commit({"src/shop.py": "price = 1\n"})
     checkout.make_venv()
-    script = "echo 'price = 2' > src/shop.py; python -c 'import shop; assert shop.price == 2'"
+    script = "echo 'price = 2' > src/shop.py; python -c 'import shop; assert shop.price == 2'; rm .venv; mkdir .venv"
     assert collected(checkout, script)[1] == ["src/shop.py"]
 
 

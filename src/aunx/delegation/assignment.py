@@ -46,7 +46,7 @@ def assign(
 def title_of(text: str) -> str:
     """A subject for the commit: a brief's ask, or the first line that is not a template's heading."""
     ask = re.split(r"(?im)^## The user's ask[ \t]*$", secrets.mask(text))[-1]
-    lines = (line.strip() for line in ask.split("\n") if not re.fullmatch(r"(?i)#{2,} .*|# Task brief|<.*>", line))
+    lines = (line.strip() for line in ask.split("\n") if not re.fullmatch(r"(?i)#{2,} .*|# Task brief|<.*>|\|.*", line))
     first = next(filter(None, (line.lstrip("#> ") for line in lines)), "Delegated task")
     return " ".join(first.split()) if len(first) <= 72 else " ".join(first[:69].split()) + "..."
 

@@ -1,7 +1,7 @@
 """Finds and loads the files that `aunx read` was pointed at."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -90,15 +90,16 @@ def _privacy_test() -> Callable[[str], bool]:
         is_top = not project.policy_file or (project.root / ".git").exists() or project.root == project.root.parent
         return [project.root, *([] if is_top else roots(project.root.parent))]
 
-    real_folder = cache(lambda folder: Path(os.path.realpath(folder)))
+    here, real_folder = Path.cwd(), cache(lambda folder: Path(folder).resolve())
 
-    def spellings(name: str) -> Iterator[tuple[Path, Path]]:
-        folder, base = os.path.split(name)
-        yield Path.cwd(), Path(os.path.abspath(name))
-        for path in (real_folder(folder) / base, *([Path(name).resolve()] if os.path.islink(name) else [])):
-            yield path.parent, path
+    def is_private(name: str) -> bool:
+        folder = real_folder(os.path.dirname(name))
+        spellings = [(here, os.path.abspath(name)), (folder, os.path.join(folder, os.path.basename(name)))]
+        if os.path.islink(name):
+            spellings.append(((target := Path(name).resolve()).parent, str(target)))
+        return any(rules(root)(path) for root, path in {(root, path) for at, path in spellings for root in roots(at)})
 
-    return lambda name: any(rules(root)(str(path)) for folder, path in spellings(name) for root in roots(folder))
+    return is_private
 
 
 def _rules(project: Project) -> Callable[[str], bool]:

@@ -118,9 +118,9 @@ class _Reader:
         return reading
 
     def _blocks(self, page: Page) -> Iterator[tuple[str, str]]:
-        lines = split_lines(page.text)
-        rows = excerpt.listing(lines, range(1, len(lines) + 1))
-        for piece in excerpt.split(rows, max(self._room - 100 - 4 * len(page.name), 100)):
+        rows = [f"{number}  {line}" for number, line in enumerate(split_lines(page.text), 1)]
+        whole, room = "\n".join(rows), max(self._room - 100 - 4 * len(page.name), 100)
+        for piece in [whole] if len(whole.encode()) <= room else excerpt.split(rows, room):
             yield page.name, data("file", piece, path=page.name)
 
     def _packed(self, blocks: list[tuple[str, str]], at_least: int = 1) -> list[list[tuple[str, str]]]:

@@ -65,7 +65,7 @@ def route(chosen: "Route") -> None:
         _row("skipped", f"{skip.lane}: {skip.reason}")
 
 
-def slices(plan: "Plan", parts: Sequence["Part"]) -> None:
+def slices(plan: "Plan", parts: Sequence["Part"], has_shared_checks: bool) -> None:
     for slice, part in zip(plan.slices, parts, strict=True):
         chosen = part.assignment.route
         say(("strong", f"slice {slice.id}"), f": {one_line(part.assignment.title)}")
@@ -82,6 +82,8 @@ def slices(plan: "Plan", parts: Sequence["Part"]) -> None:
             _row("  needs", ", ".join(slice.needs))
         for check in slice.checks:
             _row("  check", check if isinstance(check, str) else words(*check))
+        if not (slice.checks or has_shared_checks):
+            _row("  check", "none, so the wave cannot pass; give this slice or the plan `checks`")
     limit = "no limit is set" if plan.budget is None else f"at most {plan.budget} with fallbacks"
     _row("budget", f"{counted(sum(not part.resumed for part in parts), 'build call')}, {limit}; then the review")
 

@@ -65,15 +65,15 @@ def wave(project: Project, path: Path, options: Options, *, jobs: int, fresh: bo
     if options.branch:
         commits.check_branch(project.repo, options.branch)
     acceptance = Acceptance(project, start)
-    commands = {id: check for slice in plan.slices for id, check in commands_of(slice).items()}
-    commands |= numbered("verify", [*plan.checks, *options.verify])
+    shared = numbered("verify", [*plan.checks, *options.verify])
+    commands = {**{id: check for slice in plan.slices for id, check in commands_of(slice).items()}, **shared}
     slices = Slices(project, plan, start, assignments, acceptance)
     parts = list(slices.parts.values())
     result = Wave(parts=parts, base=start, budget=plan.budget, uncommitted=commits.uncommitted(project))
     with slices.progress.locked():
         if not fresh:
             slices.resume()
-        show.slices(plan, parts)
+        show.slices(plan, parts, bool(acceptance.items(shared)))
         show.footing(start, len(acceptance.items(commands)), result.uncommitted)
         result.refused = not show.approved(options.yes, "Run this wave?", "run again with --yes")
         if not result.refused:

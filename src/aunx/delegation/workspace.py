@@ -62,7 +62,9 @@ class Workspace:
         self._before = self._capture()
         self.names = view.repo.entries(self._before).keys()
         self.unseen = entries.keys() - self.names
-        self._lent = {*self._ignored()}  # the user's build products, which a lane could stop ignoring
+        # What we put there beside the commit's files: build products, and the link to the shadow venv.
+        extras = self.names - entries.keys()
+        self._lent = {*self._ignored(), *(extras - commits.clashing(extras, {*submodules}))}
         self._make_repository()
 
     def collect(self) -> tuple[dict[str, Entry | None], list[str]]:
@@ -76,9 +78,8 @@ class Workspace:
         venvs = tuple(path.removesuffix("pyvenv.cfg") for path in marks)
 
         def is_work(path: str) -> bool:
-            return path in self.names or not (
-                path in self._lent or path.startswith(venvs) or _LITTER & {*path.split("/")}
-            )
+            is_litter = path.startswith(venvs) or not _LITTER.isdisjoint(path.split("/"))
+            return path not in self._lent and (path in self.names or not is_litter)
 
         edits = {path: entry for path, entry in edits.items() if is_work(path)}
         refused = commits.clashing(edits, self.unseen) | {*filter(self._is_private, edits)}
@@ -100,8 +101,9 @@ class Workspace:
         own = Repo(self._root)
         own.run("init", "-q", "--template=", "--initial-branch=main", f"--object-format={form}")
         start = commits.commit_tree(self._git.with_env(**commits.STAND_IN), self._before, "Start")
-        # Only what this one commit leads to. With no search for deltas, git mostly copies packed bytes.
-        self._git.run("pack-objects", "-q", "--revs", "--window=0", f"{store}/objects/pack/pack", stdin=start.encode())
+        # Only what this one commit leads to. With no deltas to find and nothing to compress, git just copies bytes.
+        packing = ("pack-objects", "-q", "--revs", "--window=0", "--compression=0")
+        self._git.run(*packing, f"{store}/objects/pack/pack", stdin=start.encode())
         shutil.copy2(self._git.env["GIT_INDEX_FILE"], store / "index")
         own.run(*trees.QUIETLY, "update-ref", "HEAD", start)
 
