@@ -63,6 +63,7 @@ def test_any_rows_are_read_or_refused(text):
         ("payments", "a payment", "pay"),
         ("stripe", "Stripe's fee", "strip it"),
         ("auth", "auth_token", "authors"),
+        ("cre\u0300me", "Cr\u00e8me", "creme"),
         ("c++", "port to C++", "plan c"),
         (".yaml", "edit ci.yaml", "a yaml parser"),
         ("支付", "添加支付功能", "添加功能"),

@@ -53,6 +53,7 @@ class Phrases:
     """Finds users' keywords and phrases in a text, as whole words in any inflection."""
 
     def __init__(self, text: str) -> None:
+        text = _composed(text)
         self._words = split(text)
         self._places: dict[str, list[int]] = {}
         for place, word in enumerate(self._words):
@@ -63,7 +64,7 @@ class Phrases:
         self._text = text
 
     def first(self, phrases: Iterable[str]) -> str | None:
-        return next(filter(self._has, phrases), None)
+        return next((phrase for phrase in phrases if self._has(_composed(phrase))), None)
 
     def _has(self, phrase: str) -> bool:
         # `PayPal` is two words of an identifier, and also one word.
@@ -80,6 +81,14 @@ class Phrases:
             for form in first
             for place in self._places.get(form, ())
         )
+
+
+def _composed(text: str) -> str:
+    if text.isascii():
+        return text
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text)
 
 
 def _singular(word: str) -> str:
