@@ -5,11 +5,10 @@ import re
 import warnings
 from typing import Any
 
-from aunx.git import SYMLINK
 from aunx.routing.edit import Edit, Side
 from aunx.routing.paths import kind_of
 
-_PLAIN_FILE, _ABSENT = "100644", "000000"
+_PLAIN_FILE, _SYMLINK, _ABSENT = "100644", "120000", "000000"
 _HIDDEN_TEXT = "[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]|aunx: *allow"
 _LIVE_MARKUP = (
     r"(?i)<script|<iframe|javascript:|\bon(?:load|error|click)\s*=|\bexec=|"
@@ -71,7 +70,7 @@ def _doctests(text: str) -> list[list[str]]:
 def _only_python_trivia(edit: Edit) -> bool:
     file = edit.file
     old, new = file.old_text, file.new_text
-    is_edit = file.status == "modified" and file.old_mode == file.new_mode != SYMLINK and old != new
+    is_edit = file.status == "modified" and file.old_mode == file.new_mode != _SYMLINK and old != new
     if not is_edit or file.opaque or _code_letters(edit.old) != _code_letters(edit.new):
         return False
     if not (_reads_as_shown(old) and _reads_as_shown(new)) or _preamble(old) != _preamble(new):
