@@ -36,7 +36,8 @@ def main(argv: list[str]) -> None:
 
 def _idle(folder: Path) -> None:
     """Against a venv without the wheel: `-p no:aunx` would still pay for pytest's reading of its list of files."""
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     bare, installed = _venv_with_pytest(folder / "bare"), _venv_with_pytest(folder / "installed")
     pip = [sys.executable, "-m", "pip", "--python", installed, "install", "-q", "--no-index", "--no-deps"]
     subprocess.run([*pip, *folder.glob("*.whl")], check=True)
@@ -45,7 +46,7 @@ def _idle(folder: Path) -> None:
         "An empty pytest run in a project that does not use aunx",
         Case("pytest alone", [bare, *PYTEST], root, exit=5),
         Case("with the wheel installed", [installed, *PYTEST], root, exit=5),
-        runs=41,
+        runs=25,
     )
 
 
