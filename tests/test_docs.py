@@ -62,7 +62,7 @@ def project(checkout):
         "verify": {
             "items": [{"line": 1, "claim": "It names retries", "probe": {"file": "docs/net.md", "contains": "Retr"}}]
         },
-        "cli-run": [step(when="Use up the quota", exit=1, stderr="quota exceeded"), "OK"],
+        "doctor": "OK",
         "plan": "Edit dates.py.",
         "research": "Nothing to add.",
         "build": step("Done.", write={"src/dates.py": "ISO = True\n"}),
@@ -71,8 +71,9 @@ def project(checkout):
             "citations": [{"file": "src/net.py", "line": 1, "quote": "RETRY_LIMIT = 3"}],
         },
     }
-    for name in ("claude", "codex"):
-        ScriptedLane(name, family=name, **answers)
+    ScriptedLane("claude", family="Anthropic", **answers, **{"cli-run": "OK"})
+    spent = step(when="Use up the quota", exit=1, stderr="quota exceeded")
+    ScriptedLane("codex", family="OpenAI", **answers, **{"cli-run": [spent, "OK"]})
     checkout.commit(
         {
             "pyproject.toml": '[tool.aunx]\nais = ["codex", "claude"]\n[tool.pytest.ini_options]\npythonpath = ["src"]\n',
