@@ -12,6 +12,11 @@ if TYPE_CHECKING:
     from aunx.git import Repo
 
 
+def repository_root(folder: Path) -> Path | None:
+    """The top of the work tree that `folder` is in. Found without starting git, which most runs never need."""
+    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
+
+
 class Project:
     """Each part loads on first use, so a command pays only for what it needs."""
 
@@ -24,11 +29,12 @@ class Project:
     def find(cls, start: Path | None = None) -> "Project":
         """The nearest folder with a policy, within the repository; else the repository; else `start`."""
         start = (start or Path.cwd()).resolve()
+        top = repository_root(start)
         for folder in (start, *start.parents):
             if found := policy_table(folder_reader(folder), f"{folder}{os.sep}"):
                 name, table = found
                 return cls(folder, as_policy(table, folder / name), folder / name)
-            if (folder / ".git").exists():
+            if folder == top:
                 return cls(folder, Policy())
         return cls(start, Policy())
 

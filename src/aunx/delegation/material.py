@@ -9,11 +9,10 @@ from msgspec import Struct
 
 from aunx import files, secrets
 from aunx.change import MAX_FILE_BYTES, as_text, is_binary
-from aunx.claims.item import repository_root
 from aunx.claims.paths import Tree
 from aunx.delegation.secrecy import withheld
 from aunx.errors import AunxError
-from aunx.project import Project
+from aunx.project import Project, repository_root
 from aunx.proof.untracked import is_secret_name
 from aunx.routing.paths import matcher
 
@@ -87,7 +86,7 @@ def _privacy_test() -> Callable[[str], bool]:
     @cache
     def roots(folder: Path) -> list[Path]:
         project = Project.find(folder)
-        is_top = not project.policy_file or (project.root / ".git").exists() or project.root == project.root.parent
+        is_top = not project.policy_file or project.root in (repository_root(project.root), project.root.parent)
         return [project.root, *([] if is_top else roots(project.root.parent))]
 
     here, real_folder = Path.cwd(), cache(lambda folder: Path(folder).resolve())

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aunx import files
-from aunx.claims.item import repository_root
-from aunx.project import Project
+from aunx.project import Project, repository_root
 
 if TYPE_CHECKING:
     from aunx.git import Repo

@@ -2,7 +2,6 @@
 
 import sys
 
-from aunx.claims.item import repository_root
 from aunx.errors import AunxError
 from aunx.install.choices import Choices, installed, project_at, stack_for
 from aunx.install.interview import interview
@@ -11,6 +10,7 @@ from aunx.install.removal import uninstall
 from aunx.install.setup import Setup
 from aunx.install.show import show_plan, show_roles
 from aunx.install.transaction import Transaction
+from aunx.project import repository_root
 from aunx.routing.stack import Stack
 from aunx.terminal import confirm, say
 from aunx.text import one_line

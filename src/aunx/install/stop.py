@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from aunx import files
-from aunx.claims.item import repository_root
 from aunx.environment import state_folder
 from aunx.errors import AunxError
-from aunx.project import Project
+from aunx.project import Project, repository_root
 from aunx.text import clip, one_line, printable
 
 if TYPE_CHECKING:
