@@ -52,7 +52,13 @@ def test_from_a_blocked_commit_to_the_gate_in_ci(checkout, release, tmp_path):
 
     checkout.stage({PATH: CHANGE})
     output = commit(checkout).exits(1).output
-    for shown in ("CONFIRMED", "def test_claim():", "assert [1] == [1, 2]", "+start + size]", "NOT_REPRODUCED"):
+    for shown in (
+        "CONFIRMED",
+        "def test_claim():",
+        "assert [1] == [1, 2]",
+        "+    return items[start : start + size]",
+        "NOT_REPRODUCED",
+    ):
         assert shown in output
     id = finding_id(output)
 

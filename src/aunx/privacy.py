@@ -19,8 +19,8 @@ class Privacy:
     So a change cannot lift its own protection. Paths are from the repository's root.
     """
 
-    def __init__(self, project: Project, trees: Iterable[str] = ()) -> None:
-        self._project = project
+    def __init__(self, project: Project, trees: Iterable[str] = (), *, everything: bool = False) -> None:
+        self._project, self._everything = project, everything
         self._trees = list(dict.fromkeys([*trees, "HEAD", ":0"]))
 
     def __bool__(self) -> bool:
@@ -43,6 +43,7 @@ class Privacy:
 
     def _pattern_lists(self) -> Iterable[tuple[str, list[str]]]:
         project = self._project
+        yield "", ["*"] * self._everything
         yield project.prefix, project.policy.private
         yield project.prefix, project.personal.private
         places = [(tree, folder) for tree in self._trees for folder in {"", project.prefix}]

@@ -67,11 +67,15 @@ def _is_placeholder(key: str) -> bool:
     return "EXAMPLE" in key.upper() or len(set(key[-16:])) < 6
 
 
+def mask_keys(text: str) -> str:
+    """`text` without what can only be a key. For a model's code: it never saw a real password, and its own must run."""
+    text = _key_pattern().sub(MASK, text)
+    return re.sub(_PRIVATE_KEY, _mask_key_body, text) if "PRIVATE KEY" in text else text
+
+
 def mask(text: str) -> str:
     """Source or prose without its credentials. Every line keeps its number."""
-    text = _key_pattern().sub(MASK, text)
-    if "PRIVATE KEY" in text:
-        text = re.sub(_PRIVATE_KEY, _mask_key_body, text)
+    text = mask_keys(text)
     for pattern in _LIKELY:
         text = re.sub(pattern, _mask_value, text)
     return text

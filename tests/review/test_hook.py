@@ -8,7 +8,22 @@ from pathlib import Path
 
 import pytest
 
-from tests.review.shop import BUG, BUGGY, BY_HAND, CLAIM, CLEAN, FILES, GOOD, PATH, PROOF, committed, finding_id, found
+from tests.review.shop import (
+    BUG,
+    BUGGY,
+    BY_HAND,
+    CLAIM,
+    CLEAN,
+    DISPROOF,
+    FILES,
+    GOOD,
+    MADE_UP,
+    PATH,
+    PROOF,
+    committed,
+    finding_id,
+    found,
+)
 from tests.support import Checkout, ScriptedLane, needs_sandbox, step
 
 BROKEN, SOUND = "print(missing)\n", "print(1)\n"
@@ -208,3 +223,39 @@ def test_with_a_terminal_it_waits_and_shows_progress(shop, home):
     for descriptor in (leader, follower):
         os.close(descriptor)
     assert not list(Path(os.environ["TMPDIR"]).iterdir())
+
+
+@needs_sandbox
+def test_aunx_fix_stages_a_repair_that_only_the_work_tree_has(shop, blocked):
+    shop.write({PATH: GOOD})
+    assert "staged" in shop.aunx("fix", blocked).exits(0).stdout
+    assert shop.git("show", f":{PATH}") == GOOD + "\n\nDEFAULT_SIZE = 20"
+
+
+@needs_sandbox
+def test_a_second_bug_on_the_line_of_a_fixed_one_is_its_own_finding(shop):
+    first, second = (GOOD.replace("number - 1", wrong) + "SIZE = 20\n" for wrong in ("number", "number - 2"))
+    lane = ScriptedLane()
+    install(shop, "plain")
+    ids = []
+    for source, wrong in ((first, "(number)"), (second + "MOST = 99\n", "(number - 2)")):
+        repair = [{"file": PATH, "old": wrong, "new": "(number - 1)"}]
+        lane.script(review=found(CLAIM), verify=PROOF | {"repair": repair})
+        shop.stage({PATH: source})
+        ids.append(finding_id(commit(shop).exits(1).output))
+        shop.aunx("fix", ids[-1]).exits(0)
+        commit(shop).exits(0)
+        assert f".aunx/findings/{ids[-1]}.toml" in committed(shop)
+    assert len(set(ids)) == 2
+
+
+@needs_sandbox
+def test_a_doubt_that_a_later_test_clears_is_forgotten(shop):
+    lane = ScriptedLane(review=found(MADE_UP), verify={"unsure": "more"})
+    shop.stage({PATH: BUGGY})
+    shop.aunx("review").exits(0)
+    assert "INCONCLUSIVE" in shop.aunx("findings").stdout
+    lane.script(review=found(MADE_UP), verify=DISPROOF)
+    shop.stage({PATH: BY_HAND})
+    shop.aunx("review").exits(0)
+    assert shop.aunx("findings").stdout == "No findings.\n"

@@ -28,6 +28,14 @@ def test_a_real_bug_is_confirmed(shop):
     assert judgement.verdict == "CONFIRMED"
     assert judgement.test.startswith("tests/regressions/test_paging_")
     assert "assert [1] == [1, 2]" in judgement.report
+    assert judgement.diff.split("\n") == [
+        f"{PATH}:10",
+        " def page(items, number, size):",
+        "     start = (number - 1) * size",
+        f"-    return items[start : {BUG}",
+        f"+    return items[start : {FIX}",
+        "",
+    ]
 
 
 def test_a_made_up_bug_is_not(shop):
@@ -109,6 +117,19 @@ def test_without_a_sandbox_the_test_is_not_run(shop, home, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.parametrize("missing", ["bubblewrap", "pytest", "python"])
+def test_no_verifier_is_paid_for_a_test_that_cannot_run_here(shop, home, tools, monkeypatch, missing):
+    if missing == "bubblewrap":
+        (home / "bin/git").symlink_to(tools / "git")
+        monkeypatch.setenv("PATH", str(home / "bin"))
+    elif missing == "pytest":
+        next(shop.root.glob(".venv/lib/*/site-packages/pytest")).unlink()
+    else:
+        monkeypatch.setenv("AUNX_PYTHON", "no-such-python")
+    judgement, lane = judged(shop, PROOF)
+    assert (judgement.verdict, missing in judgement.reason, lane.calls("verify")) == ("INCONCLUSIVE", True, [])
+
+
 def test_another_family_verifies_and_sees_the_projects_conventions(shop):
     reviewer = ScriptedLane(review=found(CLAIM))
     verifier = ScriptedLane("other", family="globex", verify=PROOF)
@@ -119,3 +140,4 @@ def test_another_family_verifies_and_sees_the_projects_conventions(shop):
     shop.aunx("review").exits(1)
     assert not reviewer.calls("verify")
     assert all(text in verifier.sent for text in ("def basket():", "def test_last_page():", CLAIM["title"], BUG))
+    assert f"   -    return items[start : {FIX}" in verifier.sent

@@ -3,8 +3,9 @@
 import pytest
 
 from aunx import change
+from aunx.project import Project
 from aunx.review.run import review
-from tests.review.shop import BUGGY, CLAIM, CLEAN, FILES, PATH, PROOF, answer, found, stored
+from tests.review.shop import BUGGY, CLAIM, CLEAN, FILES, GOOD, PATH, PROOF, answer, found, stored
 from tests.support import ScriptedLane, fake_key, needs_sandbox, step
 
 MARK = "zebra"
@@ -97,3 +98,23 @@ def test_secrets_are_masked_in_what_is_sent_printed_and_stored(shop):
     output = shop.aunx("review").exits(0).output + shop.aunx("review", "--json").output
     assert "KEY = '[REDACTED]'" in lane.sent
     assert not any(key in text for key in (old, new) for text in (lane.sent, output, stored(shop)))
+
+
+def test_work_that_is_private_as_a_whole_stays_local_outside_the_projects_folder_too(checkout):
+    remote, box = ScriptedLane(review=CLEAN), ScriptedLane("box", local=True, review=CLEAN)
+    checkout.commit({"api/aunx.toml": 'ais = ["scripted", "box"]\n'})
+    checkout.stage({"api/a.py": "a = 1\n", "web/b.py": f"{MARK} = 1\n"})
+    project = Project.find(checkout.root / "api")
+    assert len(review(project, change.staged(project.repo), private=True).reviewed) == 2
+    assert (remote.calls(), MARK in box.sent) == ([], True)
+
+
+@needs_sandbox
+def test_the_repairs_diff_quotes_no_secret(shop):
+    key = fake_key("ghp_", 36)
+    ScriptedLane(review=found(CLAIM), verify=PROOF)
+    shop.commit({PATH: f"{GOOD}KEY = '{key}'\n"})
+    shop.stage({PATH: f"{BUGGY}KEY = '{key}'\n"})
+    output = shop.aunx("review").exits(1).output
+    assert "     KEY = '[REDACTED]'" in output
+    assert key not in output + stored(shop)

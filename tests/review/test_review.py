@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from aunx import change
-from aunx.review import excerpt
+from aunx.review import excerpt, verifier
 from aunx.review.outline import Outline
 from aunx.review.run import review
 from tests.review.shop import BUGGY, CLAIM, CLEAN, GOOD, PATH, found
@@ -228,3 +228,81 @@ def test_splitting_loses_nothing_and_keeps_the_budget(rows, budget):
     parts = excerpt.split(rows, budget)
     assert "".join(parts).replace("\n", "") == "".join(rows)
     assert all(len(part.encode()) <= budget for part in parts)
+
+
+def test_waiving_a_scan_hit_does_not_waive_the_review(shop):
+    lane = ScriptedLane(review=step(exit=1))
+    shop.commit({PATH: BUGGY + "print(missing)\n"})
+    id = shop.aunx("review", "--base", "HEAD~").exits(1).stdout.split("CONFIRMED ")[1][:10]
+    assert not lane.calls()
+    assert "NOT REVIEWED" in shop.aunx("review", "--base", "HEAD~", "--waive", id).exits(3).stdout
+
+
+def test_a_lanes_name_given_to_another_program_has_no_cache(shop, home):
+    shop.stage({PATH: BUGGY})
+    for program, expected in (("echo '{\"findings\": []}'", [PATH]), ("exit 1", [])):
+        (home / ".config/aunx/config.toml").unlink(missing_ok=True)
+        add_personal_config(f"[lanes.scripted]\ncommand = {json.dumps(['sh', '-c', program])}")
+        assert reviewed(shop).reviewed == expected
+
+
+def test_callers_are_code_and_rules_are_found_past_a_link(shop):
+    lane = ScriptedLane(review=CLEAN)
+    prose = ["# page them all", 'HELP = "turn the page over"', "from shop.paging import page", "def page(): ..."]
+    uses = ["first = page([], 1, 2)", "most = paging.SIZE * 2"]
+    (shop.root / "AGENTS.md").symlink_to("CLAUDE.md")
+    shop.git("add", "AGENTS.md")
+    user = ("\n" * 12).join([*prose, *uses])
+    shop.commit({"src/shop/list.py": user, "CLAUDE.md": "Pages count from one.", PATH: GOOD + "SIZE = 2\n"})
+    shop.stage({PATH: BUGGY + "SIZE = 3\n"})
+    reviewed(shop)
+    assert [text for text in (*prose, *uses) if f"{text}\n" in lane.sent] == uses
+    assert "Pages count from one." in lane.sent
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [
+        {"line": 10**400},
+        {"line": -1},
+        {"file": "\0"},
+        {"file": "/"},
+        {"file": ""},
+        {"file": "src"},
+        {"file": "a" * 9000},
+    ],
+    ids=range(7),
+)
+def test_an_impossible_citation_hides_no_other(shop, odd):
+    ScriptedLane(review=found(CLAIM | odd, CLAIM), verify={"refuted": {"file": "\0", "line": 10**400, "quote": "x"}})
+    shop.commit({"pyproject.toml": '[tool.aunx]\nais = ["scripted"]\nprivate = ["customers/"]\n'})
+    shop.stage({PATH: BUGGY})
+    result = reviewed(shop)
+    assert (len(result.findings), result.work.dropped) == (1, 1)
+
+
+def test_a_flood_of_findings_is_bounded_and_is_no_pass(shop, monkeypatch):
+    monkeypatch.setattr(verifier, "MAX_FINDINGS", 2)
+    on_one_line = [CLAIM | {"title": f"a{n} b{n}", "trigger": ""} for n in range(5000)]
+    elsewhere = [CLAIM | {"line": n, "severity": "low"} for n in range(1, 12)]
+    lane = ScriptedLane(review=found(*elsewhere, *on_one_line), verify=UNSURE)
+    shop.stage({PATH: BUGGY})
+    result = reviewed(shop)
+    assert ([finding.claim.line for finding in result.findings], len(lane.calls("verify"))) == ([1, 12], 4)
+    assert [(entry.file, "10 more" in entry.reason) for entry in result.missed] == [(PATH, True)]
+
+
+def test_an_empty_brief_is_refused(shop):
+    shop.write({"BRIEF.md": b"\xef\xbb\xbf\r\n"})
+    assert "BRIEF.md: is empty" in shop.aunx("review", "--brief", "BRIEF.md").exits(2).stderr
+
+
+def test_a_lane_runs_away_from_the_checkout_and_its_index(shop):
+    lane = ScriptedLane(review=step(f"Sure!\n```json\n{json.dumps(CLEAN)}\n```\nDone.", write={PATH: "ruined"}))
+    shop.commit({"aunx.toml": b'\xef\xbb\xbfais = ["scripted"]\r\n', "pyproject.toml": None})
+    shop.aunx("hooks", "install").exits(0)
+    shop.write({PATH: BUGGY})
+    assert "reviewed by scripted" in shop.run("git", "commit", "-am", "change").exits(0).output
+    (call,) = lane.calls()
+    assert not [name for name in call["env"] if name in ("GIT_INDEX_FILE", "GIT_DIR")]
+    assert (shop.git("show", f"HEAD:{PATH}"), shop.git("status", "--porcelain")) == (BUGGY.strip(), "")

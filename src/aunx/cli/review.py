@@ -6,7 +6,7 @@ Exit: 0 clean, 1 blocked by a finding, 2 usage, 3 a required review did not happ
 import argparse
 from pathlib import Path
 
-from aunx import change, files
+from aunx import change
 from aunx.gate.decision import decide
 from aunx.gate.reports import add_report_options, write_reports
 from aunx.project import Project
@@ -25,11 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = Project.find()
-    brief = Brief(project.name_of(args.brief), files.read_text(args.brief, files.MIB // 16)) if args.brief else None
+    brief = Brief.read(project, args.brief) if args.brief else None
     in_range = args.base is not None
     subject = change.since(project.repo, args.base) if in_range else change.staged(project.repo)
-    result = review(project, subject, brief=brief, required=in_range, remember=True)
-    result.waived = args.waive
+    result = review(project, subject, brief=brief, required=in_range, remember=True, waived=args.waive)
     if args.json:
         say_json(result.as_json())
     else:

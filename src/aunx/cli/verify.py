@@ -1,6 +1,6 @@
 """Test findings from another tool (our JSON, or SARIF) against the work tree.
 
-Exit: 0 none is confirmed, 1 one is, 2 usage, 3 one could not be put to any lane.
+Exit: 0 none is confirmed, 1 one is, 2 usage, 3 one could not be tried.
 """
 
 import argparse
@@ -10,8 +10,8 @@ from aunx.gate.decision import decide
 from aunx.gate.reports import add_report_options, write_reports
 from aunx.project import Project
 from aunx.review.outside import verify_file
-from aunx.review.render import show_findings, tally
-from aunx.terminal import say, say_json
+from aunx.review.render import show_verified
+from aunx.terminal import say_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,6 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         say_json(result.as_json())
     else:
-        show_findings(result)
-        say(("strong", "aunx verify:"), f" {tally(result.findings)}")
+        show_verified(result)
     write_reports(args, "aunx verify", decide(result.outcomes()))
     return result.exit_code

@@ -1,7 +1,5 @@
 """Pins claims to lines of the tree. One that cites nothing real is dropped."""
 
-import posixpath
-
 import msgspec
 
 from aunx.review.finding import Anchors, Finding, finding_id, tidy
@@ -16,9 +14,7 @@ class Citations:
 
     def pin(self, claim: Claim, local: bool) -> Finding | None:
         """A lane that may not see a file cannot cite it either."""
-        path = posixpath.normpath(claim.file)
-        spellings = (path, self._sources.project.prefix + path, path.removeprefix("a/").removeprefix("b/"))
-        path = next((spelling for spelling in spellings if spelling in self._sources.entries), path)
+        path = self._sources.path_meant(claim.file)
         if not 1 <= claim.line <= len(self._sources.lines(path, local) or ()):
             return None
         anchor = self.anchors(path).of(claim.line)

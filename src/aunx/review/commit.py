@@ -12,7 +12,7 @@ from aunx import files
 from aunx.project import Project
 from aunx.proof import ledger
 from aunx.review import hold
-from aunx.review.job import Work
+from aunx.review.job import Job, Work
 from aunx.review.progress import has_terminal
 from aunx.review.render import show
 from aunx.review.result import BLOCKED, CLEAN
@@ -24,8 +24,8 @@ Merged = Callable[[], str | None]  # gives the newest commit that the default br
 
 
 def review_commit(project: Project, change: changes.Change, merged: Merged) -> int:
-    plan = Plan(project, change)
-    outdated = [] if plan.scan.blocking else _outdated_records(plan, merged)
+    plan = Plan(Job(project, change))
+    outdated = [] if plan.is_stopped else _outdated_records(plan, merged)
 
     def work() -> Work:
         done = plan.work()

@@ -5,7 +5,7 @@ import msgspec
 from aunx.review import excerpt, prompts
 from aunx.review.cache import digest
 from aunx.review.finding import Finding, Judgement, tidy
-from aunx.review.job import Brief, Job, Unreviewed
+from aunx.review.job import Brief, Job
 from aunx.review.sources import masked_lines
 
 
@@ -13,7 +13,7 @@ def check_scope(job: Job, brief: Brief, unlike: str | None) -> list[Finding]:
     """No test can settle what a user meant, so these findings are always INCONCLUSIVE."""
     picks = job.candidates("review", job.sources.is_private(brief.path), unlike).picks
     picks = picks[1:] + picks[:1]  # another lane than the first reviewer, where there is one
-    key = digest(prompts.COMPANION, brief, picks)
+    key = digest(prompts.COMPANION, brief, [*map(job.identity, picks)])
     findings = job.cache.get(key, list[Finding])
     if findings is not None or not picks:
         return findings or []
@@ -21,10 +21,11 @@ def check_scope(job: Job, brief: Brief, unlike: str | None) -> list[Finding]:
     prompt = prompts.data("brief", "\n".join(excerpt.listing(lines, range(1, len(lines) + 1))), path=brief.path)
     asked = job.ask(picks, "review", prompts.COMPANION, prompt, prompts.FinalAnswer)
     if not (asked.pick and asked.answer):
-        job.work.unreviewed.append(Unreviewed(brief.path, f"its scope was not checked: {asked.problem}", missed=True))
+        job.miss(brief.path, f"its scope was not checked: {asked.problem}")
         return []
     # A finding about code is the other reviewer's to make.
-    claims = [claim for claim in asked.answer.findings if claim.file not in job.sources.entries.keys() - {brief.path}]
+    code = job.sources.entries.keys() - {brief.path}
+    claims = [claim for claim in asked.answer.findings if claim.file not in code]
     findings = [
         Finding(
             id=digest(claim)[:10],

@@ -1,7 +1,9 @@
 """What a reviewer is shown: each change within its definitions, then its callers and tests, in chunks that fit."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import msgspec
 
@@ -90,7 +92,7 @@ class Context:
         taken: list[tuple[str, int]] = []
         for name in self._names[file.path]:
             room = {True: _TESTS, False: _CALLERS}
-            for path, line in mentions.users(name, file.path)[:60]:
+            for path, line in mentions.users(name, file.path):
                 in_view = path == file.path and str(line) in shown
                 if (
                     room[self._is_test(path)]
@@ -126,7 +128,7 @@ def rules_block(sources: Sources, local: bool) -> str:
 
 def needed_files(sources: Sources, paths: list[str], budget: int, local: bool) -> str:
     """The files that a lane asked for. A private one reads as missing, so that not even its existence is told."""
-    wanted = list(dict.fromkeys(posixpath.normpath(path) for path in paths))[:_MAX_NEEDS]
+    wanted = list(dict.fromkeys(map(sources.path_meant, paths)))[:_MAX_NEEDS]
     blocks = []
     for path in wanted:
         if (lines := sources.lines(path, local)) is None:
@@ -138,8 +140,9 @@ def needed_files(sources: Sources, paths: list[str], budget: int, local: bool) -
 
 
 def _changed_names(file: FileChange, old: Outline, new: Outline) -> list[str]:
-    """The definitions that the change edits or removes. Whoever calls a new one is in the change too."""
+    """The definitions and constants that the change edits or removes. Whoever calls a new one is in the change too."""
     existed = {definition.name for definition in old.definitions}
     places = [(old, number) for hunk in file.hunks for number in hunk.old] + [(new, h.new.start) for h in file.hunks]
     names = dict.fromkeys(name for outline, line in places for name in outline.names_at(line)[-1:])
-    return [name for name in names if name in existed][:_NAMES_A_FILE]
+    constants = (match[1] for _, line in file.removed() if (match := re.match(r"(\w+) *(?::[^=]*)?=", line)))
+    return [*(name for name in names if name in existed), *islice(constants, _NAMES_A_FILE)][:_NAMES_A_FILE]

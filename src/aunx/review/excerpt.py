@@ -17,10 +17,18 @@ def listing(lines: list[str], numbers: Iterable[int]) -> list[str]:
 
 def change_listing(file: FileChange, old: list[str], new: list[str], outline: Outline) -> list[str]:
     """The added and removed lines, within the definitions that hold them."""
-    added = {number for hunk in file.hunks for number in hunk.new}
-    removed = {hunk.new.start: old[hunk.old.start - 1 : hunk.old.stop - 1] for hunk in file.hunks}
+    changed = {number for hunk in file.hunks for number in (hunk.new.start, *hunk.new)}
     edges = {number for hunk in file.hunks for number in (hunk.new.start, max(hunk.new.start, hunk.new.stop - 1))}
-    return list(_rows(new, added | surroundings(new, outline, edges), added, removed))
+    return marked(new, changed | surroundings(new, outline, edges), file, old)
+
+
+def marked(lines: list[str], numbers: set[int], file: FileChange, old: list[str]) -> list[str]:
+    """A listing of those lines that shows what the change did among them."""
+    hunks = file.hunks
+    removed = {
+        hunk.new.start: old[hunk.old.start - 1 : hunk.old.stop - 1] for hunk in hunks if hunk.new.start in numbers
+    }
+    return list(_rows(lines, numbers, {number for hunk in hunks for number in hunk.new}, removed))
 
 
 def surroundings(lines: list[str], outline: Outline, places: Iterable[int]) -> set[int]:
@@ -42,7 +50,7 @@ def surroundings(lines: list[str], outline: Outline, places: Iterable[int]) -> s
 
 def _rows(lines: list[str], shown: set[int], added: set[int], removed: dict[int, list[str]]) -> Iterator[str]:
     width, previous = len(str(len(lines))), 0
-    for number in sorted(number for number in shown | removed.keys() if 1 <= number <= len(lines) + 1):
+    for number in sorted(number for number in shown if 1 <= number <= len(lines) + 1):
         if number > previous + 1:
             yield "..."
         previous = number

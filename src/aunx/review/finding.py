@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 import msgspec
 
@@ -13,6 +14,8 @@ from aunx.review.outline import Outline
 from aunx.review.prompts import Claim, Edit, Severity
 from aunx.text import clip
 
+MAX_FINDINGS = 200  # that one run verifies: each costs a model call
+CLAIMS_A_LINE = 3  # that are verified
 _SEVERITIES = ("high", "medium", "low")
 
 
@@ -24,8 +27,9 @@ class Judgement(msgspec.Struct, kw_only=True):
     failure: str = ""  # the signature of the way it fails
     report: str = ""  # the failure as pytest shows it
     repair: list[Edit] = []
+    diff: str = ""  # the repair, for people
     repaired: dict[str, tuple[str, str]] = {}  # by path, the blob that the repair edits and a digest of the result
-    unasked: bool = False  # no lane gave an answer
+    untried: bool = False  # no lane gave an answer, or no test could be run
     retry: bool = False  # the fault is in the lane's answer, so another may do better
 
 
@@ -51,6 +55,12 @@ class Finding(msgspec.Struct, kw_only=True):
     @property
     def blocks(self) -> bool:
         return self.state == "open" and self.judgement.verdict == "CONFIRMED"
+
+    @property
+    def is_grave(self) -> bool:
+        """Too serious to let pass unproven. A finding about a brief has no line that a record could name."""
+        is_unproven = self.state == "open" and self.judgement.verdict == "INCONCLUSIVE"
+        return is_unproven and self.severity == "high" and bool(self.anchor)
 
     def test_file(self, project: Project) -> dict[str, bytes]:
         """The test, by its path from the repository's root."""
@@ -94,6 +104,7 @@ class Finding(msgspec.Struct, kw_only=True):
             "test_source": judgement.source,
             "failure": judgement.report,
             "repair": judgement.repair,
+            "diff": judgement.diff,
         }
 
 
@@ -117,8 +128,11 @@ class Anchors:
         return digest(*self._places[line - 1])[:16]
 
     def line_of(self, anchor: str, hint: int) -> int | None:
-        numbers = range(1, len(self._places) + 1)
-        return next((number for number in (hint, *numbers) if number in numbers and self.of(number) == anchor), None)
+        return hint if 1 <= hint <= len(self._places) and self.of(hint) == anchor else self._lines.get(anchor)
+
+    @cached_property
+    def _lines(self) -> dict[str, int]:
+        return {self.of(line): line for line in range(1, len(self._places) + 1)}
 
 
 def finding_id(path: str, anchor: str) -> str:
@@ -132,14 +146,14 @@ def tidy(claim: Claim) -> Claim:
 
 
 def merge(findings: Iterable[Finding]) -> list[Finding]:
-    """One finding a line. Claims that say different things are all kept, so that a wrong one hides no right one."""
+    """One finding a line, the gravest first. Claims that differ are kept, so that a wrong one hides no right one."""
     merged: dict[str, Finding] = {}
     for finding in sorted(findings, key=lambda finding: _SEVERITIES.index(finding.severity)):
         first = merged.setdefault(finding.id, finding)
         first.private |= finding.private
-        first.claims = first.claims + [
-            new for new in finding.claims if not any(_alike(new, old) for old in first.claims)
-        ]
+        if len(first.claims) <= CLAIMS_A_LINE:  # one more than are verified shows that some were not
+            distinct = [new for new in finding.claims if not any(_alike(new, old) for old in first.claims)]
+            first.claims = first.claims + distinct
     return list(merged.values())
 
 

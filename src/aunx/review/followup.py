@@ -14,7 +14,6 @@ from aunx.review.finding import Finding
 from aunx.review.job import Job
 from aunx.review.pending import Pending
 
-
 _MAX_EDITS = 2000
 
 
@@ -34,13 +33,24 @@ class FollowUp:
         rows = ((file.path, row) for file in self._changed.values() for _, row in (*file.added(), *file.removed()))
         return {digest(path, row)[:12] for path, row in rows if len(row.strip()) > 3}
 
-    def dismissed(self, finding: Finding) -> bool:
-        entries = self._job.sources.entries
-        return any(
-            record.id == finding.id or (record.anchor == finding.anchor and record.file not in entries)  # renamed since
-            for record in self.records
-            if record.state == "dismissed"
-        )
+    @property
+    def confirmed(self) -> list[Pending]:
+        return [pending for pending in self.pendings if pending.finding.blocks]
+
+    def sift(self, findings: list[Finding]) -> list[Finding]:
+        """Without the dismissed ones, and with a new id where an earlier bug on the same line holds the old one."""
+        if not findings:
+            return []
+        spent = {record.id for record in ledger.load(self._project, self._job.change.base) if record.state == "fixed"}
+        kept = []
+        for finding in findings:
+            while finding.id in spent:
+                finding.id = digest(finding.id)[:10]
+            if self._is_dismissed(finding):
+                self._job.note(f"finding {finding.id} was reported again; it stays dismissed")
+            else:
+                kept.append(finding)
+        return kept
 
     def retest(self) -> list[Finding]:
         """The CONFIRMED findings that still block, and those that this change fixes."""
@@ -77,21 +87,34 @@ class FollowUp:
         text = self._changed[path].new_text.encode()
         return any(pending.finding.test_file(self._project).get(path) == text for pending in self.pendings)
 
-    def remember(self, finding: Finding) -> None:
-        if finding.judgement.verdict == "NOT_REPRODUCED":
-            return
+    def remember(self, findings: list[Finding]) -> None:
         # A CONFIRMED test is worth more than a later shrug.
-        if finding.blocks or not any(old.finding.id == finding.id and old.finding.blocks for old in self.pendings):
-            places = {(finding.claim.file, finding.claim.line), *self._repair_places(finding)}
-            pending = Pending(
-                prefix=self._project.prefix,
-                tree=self._job.change.tree,
-                found_at=time.time(),
-                finding=finding,
-                definitions=sorted({(path, self._name_at(path, line)) for path, line in places}),
-                edits=sorted(self._edits)[:_MAX_EDITS],
-            )
-            store.save(self._project, pending)
+        confirmed = {pending.finding.id for pending in self.confirmed}
+        for finding in (finding for finding in findings if finding.blocks or finding.id not in confirmed):
+            if finding.judgement.verdict == "NOT_REPRODUCED":
+                store.forget(self._project, finding.id)
+            else:
+                store.save(self._project, self._as_pending(finding))
+
+    def _as_pending(self, finding: Finding) -> Pending:
+        places = {(finding.claim.file, finding.claim.line), *self._repair_places(finding)}
+        return Pending(
+            prefix=self._project.prefix,
+            tree=self._job.change.tree,
+            found_at=time.time(),
+            finding=finding,
+            definitions=sorted({(path, self._name_at(path, line)) for path, line in places}),
+            edits=sorted(self._edits)[:_MAX_EDITS] if finding.blocks else [],
+        )
+
+    def _is_dismissed(self, finding: Finding) -> bool:
+        entries, path = self._job.sources.entries, finding.claim.file
+        return any(
+            record.id == finding.id
+            or (record.anchor == finding.anchor and (record.file == path or record.file not in entries))  # or renamed
+            for record in self.records
+            if record.state == "dismissed"
+        )
 
     def _unsettled(self) -> list[Pending]:
         """Forgets those that a commit has settled. Until then a record may be lost with a failed commit."""
@@ -101,9 +124,10 @@ class FollowUp:
         settled = {record.id for record in ledger.load(self._project, head) if record.state != "open"} if head else ()
         kept = []
         for pending in self.pendings:
-            if pending.finding.id in settled or (pending.is_stale and not self._concerns(pending)):
+            is_dead = pending.is_stale and not (pending.finding.blocks and self._concerns(pending))
+            if pending.finding.id in settled or is_dead:
                 store.forget(self._project, pending.finding.id)
-            elif not self.dismissed(pending.finding):
+            elif not self._is_dismissed(pending.finding):
                 kept.append(pending)
         return kept
 

@@ -27,7 +27,8 @@ def within(seconds: float, job: Job, work: Callable[[], Work]) -> Work | None:
     longer than this to fail would otherwise hold the commit for ever.
     """
     project, change, cache = job.project, job.change, job.cache
-    key = digest("handover", project.root, change.base, change.tree, project.policy, project.personal, job.route.picks)
+    subject = (project.root, change.base, change.tree, [(file.path, file.merged) for file in change.files])
+    key = digest("handover", subject, project.policy, project.personal, job.route.picks)
 
     def fresh() -> Work | None:
         handover = cache.get(key, _Handover)

@@ -2,18 +2,20 @@
 
 import threading
 import time
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from aunx import dispatch
+from aunx import dispatch, files
 from aunx.change import Change
+from aunx.errors import AunxError
 from aunx.lanes.ask import Asked, ask
 from aunx.lanes.contract import Request
 from aunx.lanes.registry import lane_named
 from aunx.pick import Pick
 from aunx.project import Project
-from aunx.review.cache import Cache
+from aunx.review.cache import Cache, digest
 from aunx.review.finding import Finding
 from aunx.review.progress import Progress
 from aunx.review.sources import Sources
@@ -25,6 +27,12 @@ _MAX_PROMPT_BYTES = 96_000  # reviews get worse as prompts get longer, whatever 
 class Brief(msgspec.Struct):
     path: str
     text: str
+
+    @classmethod
+    def read(cls, project: Project, file: Path) -> "Brief":
+        if not (text := files.read_text(file, files.MIB // 16)).strip():
+            raise AunxError(f"{file}: is empty, so there is nothing to hold the change against")
+        return cls(project.name_of(file), text)
 
 
 class Unreviewed(msgspec.Struct):
@@ -50,8 +58,10 @@ class Work(msgspec.Struct, kw_only=True):
 
 
 class Job:
-    def __init__(self, project: Project, change: Change, route: dispatch.Route, sources: Sources) -> None:
-        self.project, self.change, self.route, self.sources = project, change, route, sources
+    def __init__(self, project: Project, change: Change, *, private: bool = False) -> None:
+        self.project, self.change = project, change
+        self.sources = Sources(project, change, all_private=private)
+        self.route = dispatch.route_change(project, change, privacy=self.sources.privacy)
         self.cache = Cache(project.state_folder / "cache")
         self.deadline = time.monotonic() + project.policy.review.timeout
         self.progress = Progress()
@@ -63,6 +73,10 @@ class Job:
         return dispatch.candidates(
             self.project, role, tier=route.tier, effort=route.effort, floor=route.floor, private=private, unlike=unlike
         )
+
+    def identity(self, pick: Pick) -> str:
+        """Who answers, for a cache key: a lane's name may since have been given to another program."""
+        return digest(pick, self.project.personal.lanes.get(pick.lane))
 
     def prompt_budget(self, picks: list[Pick]) -> int:
         """Bytes that every one of these lanes can take, since any may have to stand in for the first."""
@@ -78,6 +92,12 @@ class Job:
         for text in asked.notes:
             self.note(text)
         return asked
+
+    def miss(self, path: str, reason: str) -> None:
+        """List a file as NOT REVIEWED, whatever was said of it so far."""
+        self.work.reviewed = [other for other in self.work.reviewed if other != path]
+        self.work.unreviewed = [entry for entry in self.work.unreviewed if entry.file != path]
+        self.work.unreviewed.append(Unreviewed(path, reason, missed=True))
 
     def note(self, text: str) -> None:
         with self._lock:

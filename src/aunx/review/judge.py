@@ -2,8 +2,12 @@
 
 import re
 
+from msgspec.structs import replace
+
 from aunx import secrets
 from aunx.change import as_text
+from aunx.errors import AunxError
+from aunx.proof import interpreter, sandbox
 from aunx.proof.results import TrialResult, pair_ids
 from aunx.proof.trial import Trial, run_trials
 from aunx.review import repair, suite
@@ -33,18 +37,29 @@ class Judge:
         name = re.sub(r"\W", "_", module_name(self._claim.file), flags=re.ASCII).strip("_")[:40]
         self.test_path = f"{suite.regression_folder(sources)}/test_{name}_{finding.id}.py"
 
+    def obstacle(self) -> str | None:
+        """Why no test could run here, whatever a lane wrote."""
+        if problem := sandbox.problem(self._project):
+            return problem
+        try:
+            python = interpreter.find(self._project, home=self._sources.layout.home_of(self.test_path))
+        except AunxError as error:
+            return str(error)
+        return None if python.has_pytest else f"{python.path} has no pytest; install it, or set `python` in the config"
+
     def judge(self, answer: VerifyAnswer) -> Judgement:
         if answer.test:
-            return self._by_test(_clean(answer.test).strip("\n") + "\n", answer.repair or [])
+            edits = [replace(edit, file=self._sources.path_meant(edit.file)) for edit in answer.repair or ()]
+            return self._by_test(_test_source(answer), edits)
         if answer.refuted:
-            return self._by_quote(answer.refuted)
-        return inconclusive(f"the verifier is unsure: {clip(_clean(answer.unsure or ''), 400)}")
+            return self._by_quote(replace(answer.refuted, file=self._sources.path_meant(answer.refuted.file)))
+        return inconclusive(f"the verifier is unsure: {clip(secrets.mask(answer.unsure or ''), 400)}")
 
     def feedback(self, answer: VerifyAnswer, judgement: Judgement) -> str:
         """What the verifier may be told of its answer. Test output can quote any file that the test could read."""
         if self._local or not self._sources.privacy:
             return f"{judgement.reason}\n{judgement.report}"
-        overlay = {self.test_path: _clean(answer.test or "").encode()}
+        overlay = {self.test_path: _test_source(answer).encode()}
         trial = self._trial(overlay)
         trial.hide, trial.repeat = self._is_withheld, False
         result = run_trials(self._project, [trial])[0]
@@ -68,7 +83,7 @@ class Judge:
             return inconclusive("the quoted guard is the cited line itself")
         if len(re.findall(r"\w+", " ".join(row for row in there if row[:1] != "#"))) < 2 or len("".join(quote)) < 6:
             return inconclusive("the quote is not a line of code that could be a guard")
-        why = clip(_clean(refuted.why), 300)
+        why = clip(secrets.mask(refuted.why), 300)
         return Judgement(verdict="NOT_REPRODUCED", reason=f"guarded at {refuted.file}:{refuted.line}: {why}")
 
     def _by_test(self, source: str, edits: list[Edit]) -> Judgement:
@@ -84,12 +99,13 @@ class Judge:
         if before.problem:
             reason = before.problem if before.no_sandbox else f"the test cannot run: {before.problem}"
             return inconclusive(reason, retry=not before.no_sandbox, report=before.report)
-        judgement = self._read(before)
+        judgement = self._read(before, repaired)
         if judgement.verdict == "CONFIRMED":
             objection = unusable or self._objection(before, after[0], repaired)
             judgement = objection or judgement
         if judgement.verdict == "CONFIRMED":
             judgement.repair = edits
+            judgement.diff = "".join(repair.diff(path, self._content(path), new) for path, new in repaired.items())
             entries = self._sources.entries
             judgement.repaired = {path: (entries[path].blob, digest(as_text(new))) for path, new in repaired.items()}
         judgement.source = source
@@ -99,10 +115,10 @@ class Judge:
         target = self.test_path.removeprefix(self._project.prefix)
         return Trial(self._tree, [target], overlay, sandbox=True, trace=[self._claim.file])
 
-    def _read(self, before: TrialResult) -> Judgement:
+    def _read(self, before: TrialResult, repaired: dict[str, bytes]) -> Judgement:
         """The verdict as far as the code under review can tell it. CONFIRMED still needs the repair to hold."""
         claim = self._claim
-        cited = CitedCode(claim.file, self._project.repo.read(self._tree, claim.file) or b"", claim.line)
+        cited = CitedCode(claim.file, self._content(claim.file), claim.line)
         for test in before.tests.values():
             if not (test.fails or test.passes):
                 return inconclusive(
@@ -110,8 +126,9 @@ class Judge:
                 )
         failed = {id: test for id, test in before.tests.items() if test.fails}
         for id, test in (failed or before.tests).items():
-            if cited.was_run(test) and test.fails:
-                return Judgement(verdict="CONFIRMED", test=id, failure=test.signature or "", report=test.report)
+            if test.fails and (cited.was_run(test) or cited.was_set_up_wrong(test, repaired.get(claim.file))):
+                report = re.sub(r"\nE +Use -v to get more diff", "", test.report)
+                return Judgement(verdict="CONFIRMED", test=id, failure=test.signature or "", report=report)
             if cited.was_run(test):
                 return Judgement(verdict="NOT_REPRODUCED", reason="a test ran the cited code and passed")
         report = "\n".join(test.report for test in failed.values())
@@ -119,7 +136,7 @@ class Judge:
 
     def _apply(self, edits: list[Edit]) -> tuple[dict[str, bytes], Judgement | None]:
         try:
-            if any(secrets.mask(edit.new) != edit.new or secrets.MASK in edit.new for edit in edits):
+            if any(secrets.mask_keys(edit.new) != edit.new or secrets.MASK in edit.new for edit in edits):
                 raise repair.UnusableRepair("the repair holds a credential, or the mask of one")
             if not edits:
                 raise repair.UnusableRepair("the test fails, but no repair shows that it can pass")
@@ -131,8 +148,11 @@ class Judge:
         sources = self._sources
         is_file = path in sources.entries and sources.entries[path].mode.startswith("100")
         if is_file and repair.is_source(sources.layout, path) and sources.may_show(path, self._local):
-            return self._project.repo.read(self._tree, path)
+            return self._content(path)
         return None
+
+    def _content(self, path: str) -> bytes:
+        return self._project.repo.read(self._tree, path) or b""
 
     def _objection(self, before: TrialResult, after: TrialResult, repaired: dict[str, bytes]) -> Judgement | None:
         """Why the repair does not settle it."""
@@ -162,13 +182,12 @@ class Judge:
         for id, test in before.tests.items():
             again = after.tests.get(pairs.get(id, ""))
             if test.outcome == "passed" and not (again and again.outcome == "passed"):
-                return inconclusive(
-                    f"the repair breaks a test of the project: {id}", report=again.report if again else ""
-                )
+                reason = f"the repair breaks a test of the project: {id}"
+                return inconclusive(reason, retry=True, report=again.report if again else "")
         if before.absent and not any(test.outcome == "passed" for test in before.tests.values()):
             return inconclusive(f"the project's own tests could not run: {before.problem}")
         return None
 
 
-def _clean(text: str) -> str:
-    return secrets.mask(text.encode(errors="replace").decode())
+def _test_source(answer: VerifyAnswer) -> str:
+    return secrets.mask_keys(answer.test or "").replace("\r\n", "\n").strip("\n") + "\n"

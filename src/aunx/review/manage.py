@@ -1,5 +1,7 @@
 """What a person does with a finding: look it up, try its test, apply its repair, or dismiss it."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from aunx import files
@@ -68,27 +70,35 @@ def apply_repair(project: Project, known: Known) -> tuple[list[str], list[str]]:
         return files.read_bytes(files.inside(root, path), 8 * files.MIB)
 
     edits = finding.judgement.repair
-    # A repair may keep its `old` text inside the `new`, and would then apply twice.
-    if all(repair.is_applied(edit, read(edit.file)) for edit in edits):
-        return [], []
     try:
-        repaired = repair.apply(edits, read)
+        repaired = {} if _holds(edits, read) else repair.apply(edits, read)
     except repair.UnusableRepair as error:
         raise AunxError(f"{error}; fix it by hand, then check with `aunx findings run {finding.id}`", 1) from error
     for path, content in repaired.items():
         files.write_atomically(root / path, content)
     if known.pending:
         store.save(project, msgspec.structs.replace(known.pending, repair_applied=True))
-    return (list(repaired), []) if _stage_repair(project, edits) else ([], list(repaired))
+    return _stage_repair(project, edits, list(repaired))
 
 
-def _stage_repair(project: Project, edits: list[Edit]) -> bool:
+def _holds(edits: list[Edit], read: Callable[[str], bytes]) -> bool:
+    """A repair may keep its `old` text inside the `new`, and would then apply twice."""
+    return all(repair.is_applied(edit, read(edit.file)) for edit in edits)
+
+
+def _stage_repair(project: Project, edits: list[Edit], edited: list[str]) -> tuple[list[str], list[str]]:
     """Make the same edits in the index, so that a partly staged file stays partly staged."""
+
+    def read(path: str) -> bytes:
+        return project.repo.read("", path) or b""
+
+    if _holds(edits, read):
+        return [], edited
     try:
-        project.repo.stage(repair.apply(edits, lambda path: project.repo.read("", path)))
+        project.repo.stage(repaired := repair.apply(edits, read))
     except repair.UnusableRepair:
-        return False
-    return True
+        return [], list(dict.fromkeys(edit.file for edit in edits))
+    return list(repaired), []
 
 
 def dismiss(project: Project, known: Known, why: str) -> str:

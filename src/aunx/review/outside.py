@@ -9,30 +9,32 @@ from aunx.project import Project
 from aunx.proof.snapshot import capture
 from aunx.review.citations import Citations
 from aunx.review.finding import merge
+from aunx.review.followup import FollowUp
 from aunx.review.imported import read_claims
-from aunx.review.job import Unreviewed, Work
+from aunx.review.job import Job
 from aunx.review.result import NOT_REVIEWED, Review
-from aunx.review.run import Plan
-from aunx.review.scan import Scan
+from aunx.review.verifier import verify
 
 
 def verify_file(project: Project, path: Path) -> Review:
-    claims = read_claims(path, project.repo.root)
+    repo = project.repo
+    claims = read_claims(path, repo.root)
     if not dispatch.selected(project):
         raise AunxError("no lane is selected to write the tests; name one in `ais`", NOT_REVIEWED)
-    tree = _keep_work_tree(project)
     # The change itself is not under review, but it tells which files came out of private ones.
-    plan = Plan(project, changes.between(project.repo, project.repo.resolve("HEAD") or project.repo.empty_tree, tree))
-    plan.scan, job = Scan([], []), plan.job
-    job.work = Work()
-    citations = Citations(job.sources)
+    job = Job(project, changes.between(repo, repo.resolve("HEAD") or repo.empty_tree, _keep_work_tree(project)))
+    citations, follow_up = Citations(job.sources), FollowUp(job)
     findings = [finding for claim in claims if (finding := citations.pin(claim, local=True))]
     job.work.dropped = len(claims) - len(findings)
+    if claims and not findings:
+        job.miss(str(path), f"no finding in it cites a line of this work tree; the first cites {claims[0].file}")
     with job.progress.shown():
-        job.work.findings = plan.verified(merge(findings))
-    untried = [finding for finding in job.work.findings if finding.judgement.unasked]
-    job.work.unreviewed = [Unreviewed(each.claim.file, each.judgement.reason, missed=True) for each in untried]
-    return plan.result(job.work, required=True)
+        job.work.findings = verify(job, follow_up.sift(merge(findings)))
+    follow_up.remember(job.work.findings)
+    for finding in job.work.findings:
+        if finding.judgement.untried:
+            job.miss(finding.claim.file, finding.judgement.reason)
+    return Review(route=job.route, work=job.work, required=True)
 
 
 def _keep_work_tree(project: Project) -> str:

@@ -71,11 +71,14 @@ The test will be committed to the project, so write it as its maintainers would:
 - One file with one test function, in plain pytest. Import the project's code as its own tests do.
 - Call the code and assert on what it does. Never read or inspect its source, and do not mock the cited code.
 - Take the expected value from the code's documentation, callers and tests, not from the claim alone.
+- Run async code with `asyncio.run`. If importing the code is what goes wrong, import it inside the test function.
 - No network, clock, sleep or unseeded randomness. It runs in a sandbox, where only `tmp_path` is sure to be writable.
 The repair edits only the project's Python source: no tests, test configuration or new files. Each `old` is text \
-that stands exactly once in its file, copied without the line numbers.
+that stands exactly once in its file, of which you may see only a part, so take whole lines and a neighbour. Copy \
+it without the numbers and marks.
 
-{_DATA} Excerpts give each line's number, two spaces, then the line. `...` marks lines left out.
+{_DATA} Excerpts give each line's number, a space, a mark, then the line. The mark is `+` if the change under review \
+added the line, `-` if it removed it, and else a space. `...` stands for lines left out.
 
 Answer with one JSON object and nothing else, in one of three forms:
 {{"test": "the file's source", "repair": [{{"file": "path as shown", "old": "...", "new": "..."}}, ...]}}

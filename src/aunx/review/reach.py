@@ -5,7 +5,7 @@ import warnings
 
 from aunx.proof.results import TestResult
 
-_Function = (ast.FunctionDef, ast.AsyncFunctionDef)
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class CitedCode:
@@ -13,12 +13,11 @@ class CitedCode:
 
     def __init__(self, path: str, source: bytes, line: int) -> None:
         self._path = path
+        self._function: _Function | None = None  # the innermost around the line
+        self._is_header = False
         self._lines, self._runs_at_import = range(line, line + 1), False
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self._locate(ast.parse(source), line)
-        except (SyntaxError, ValueError, RecursionError):
-            pass  # newer syntax than ours: the line itself must run
+        if module := _parse(source):  # else its syntax is newer than ours, and the line itself must run
+            self._locate(module, line)
 
     def was_run(self, test: TestResult) -> bool:
         ran = test.lines.get(self._path, set())
@@ -26,10 +25,23 @@ class CitedCode:
             ran = ran | test.import_lines.get(self._path, set())
         return any(line in ran for line in self._lines)
 
+    def was_set_up_wrong(self, test: TestResult, repaired: bytes | None) -> bool:
+        """Whether the line ran before the test's own body, as a decorator or under a fixture, and the repair edits it.
+
+        Much runs then that has no part in a failure. That a change to this very function ends it ties the two.
+        """
+        if not (self._function and repaired):
+            return False
+        span = _span(self._function)
+        lines = range(span.start, self._function.body[0].lineno) if self._is_header else self._lines
+        ran = test.import_lines.get(self._path, set())
+        return any(line in ran for line in lines) and _is_edited(self._function, repaired)
+
     def _locate(self, module: ast.Module, line: int) -> None:
         # Breadth first, so the innermost comes last.
         around = [node for node in ast.walk(module) if isinstance(node, ast.stmt) and line in _span(node)]
-        self._runs_at_import = not any(isinstance(node, _Function) for node in around)
+        self._function = next((node for node in reversed(around) if isinstance(node, _Function)), None)
+        self._runs_at_import = self._function is None
         if len(around) > 1 and isinstance(around[-1], ast.Expr) and isinstance(around[-1].value, ast.Constant):
             around.pop()  # a docstring
         if around:
@@ -37,8 +49,24 @@ class CitedCode:
             self._lines = _span(statement)
             if isinstance(statement, _Function):
                 self._lines = range(statement.body[0].lineno, self._lines.stop)
+                self._is_header = line < self._lines.start
             elif later := _first_inner_statement(statement, line):
-                self._lines = later
+                self._lines = range(line, later.stop)  # an `except` or a `case` runs even if it does not match
+
+
+def _parse(source: bytes) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+def _is_edited(function: _Function, repaired: bytes) -> bool:
+    if not (module := _parse(repaired)):
+        return False
+    namesakes = (node for node in ast.walk(module) if isinstance(node, _Function) and node.name == function.name)
+    return ast.dump(function) not in map(ast.dump, namesakes)
 
 
 def _span(node: ast.stmt) -> range:

@@ -5,10 +5,15 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 
 from aunx.review.sources import Sources
 
 _COMMON = 30  # a name used more often than this says little, unless the user also names its module
+_MOST_USERS, _LONGEST_LINE = 60, 300
+_WORD = re.compile(r"\w+", re.ASCII)
+_BEFORE_NO_USE = re.compile(r"[#`]|^\s*(?://|(?:from|import)\b)|\b(?:def|class|function|func|fn)$")
+_BEFORE_USE = re.compile(r"(?:[-+*/%<>=.,(\[{@]|\b(?:return|yield|raise|await|except|if|in|not))$")
 
 
 def module_name(path: str) -> str:
@@ -20,19 +25,20 @@ class Mentions:
     """Where some names stand in the tree's files of the given suffixes. One search serves them all."""
 
     def __init__(self, sources: Sources, names: Iterable[str], suffixes: Iterable[str] = (".py",)) -> None:
-        self._places: dict[str, list[tuple[str, int]]] = defaultdict(list)
+        self._places: dict[str, list[tuple[str, int, str]]] = defaultdict(list)
         wanted = sorted({name for name in names if re.fullmatch(r"\w{2,80}", name, re.ASCII)})
         globs = [f"*{suffix}" for suffix in set(suffixes) if re.fullmatch(r"\.\w+", suffix)]
         repo, tree = sources.project.repo.with_env(GIT_LITERAL_PATHSPECS="0"), sources.change.tree
-        options = ("--no-color", "--no-column", "--no-recurse-submodules", "--text", "-znwoE")
+        options = ("--no-color", "--no-column", "--no-recurse-submodules", "--text", "-znwE")
         for start in range(0, len(wanted) if globs else 0, 1000):
-            pattern = "|".join(wanted[start : start + 1000])
-            found = repo.run("grep", *options, "-e", pattern, tree, "--", *globs, ok=(0, 1))
-            for path, line, name in re.findall(r"([^\0]+)\0(\d+)\0(\w+)\n", os.fsdecode(found)):
-                self._places[name].append((path.removeprefix(f"{tree}:"), int(line)))
+            batch = set(wanted[start : start + 1000])
+            found = repo.run("grep", *options, "-e", "|".join(batch), tree, "--", *globs, ok=(0, 1))
+            for path, line, text in re.findall(rf"{tree}:([^\0]+)\0(\d+)\0(.*)\n", os.fsdecode(found)):
+                for name in batch.intersection(_WORD.findall(text)):
+                    self._places[name].append((path, int(line), text[:_LONGEST_LINE]))
 
     def files(self, name: str) -> set[str]:
-        return {path for path, _ in self._places.get(name, ())}
+        return {path for path, _, _ in self._places.get(name, ())}
 
     def users(self, name: str, home: str) -> list[tuple[str, int]]:
         """The places that probably use the `name` defined in `home`, the likeliest first."""
@@ -40,4 +46,16 @@ class Mentions:
         places = self._places.get(name, [])
         if len(places) > _COMMON or name.startswith("_"):
             places = [place for place in places if place[0] in near]
-        return sorted(places, key=lambda place: place[0] not in near)
+        places = sorted(places, key=lambda place: (place[0] not in near, f"{name}(" not in place[2]))
+        uses = ((path, line) for path, line, text in places if _is_use(name, text))
+        return list(islice(uses, _MOST_USERS))
+
+
+def _is_use(name: str, line: str) -> bool:
+    """As opposed to a definition, an import or prose."""
+    for word in _WORD.finditer(line):
+        if word[0] == name:
+            before, after = line[: word.start()].rstrip(), line[word.end() : word.end() + 1]
+            if not _BEFORE_NO_USE.search(before) and (after == "(" or _BEFORE_USE.search(before)):
+                return True
+    return False

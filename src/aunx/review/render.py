@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from aunx.proof.ledger import Verdict
-from aunx.review import repair
 from aunx.review.finding import Finding
 from aunx.review.job import Unreviewed
-from aunx.review.result import BLOCKED, NOT_REVIEWED, SCAN_FIRST, Review
+from aunx.review.result import BLOCKED, NOT_REVIEWED, SCAN_FIRST, Review, hit_id
 from aunx.terminal import Style, say
 from aunx.text import counted, one_line
 
@@ -19,11 +18,13 @@ _PATHS_SHOWN = 8
 def show(review: Review, *, verdict: bool = True) -> None:
     say(("strong", "aunx review:"), f" {_coverage(review)}")
     for hit in review.scan.blocking:
-        say(("bad", "CONFIRMED"), one_line(f" {hit.file}:{hit.line}  {hit.rule}: {hit.message}"))
+        say(("bad", "CONFIRMED"), one_line(f" {hit_id(hit)}  {hit.file}:{hit.line}  {hit.rule}: {hit.message}"))
     if review.scan.blocking:
         say(("faint", "  If a line is meant to be so, end it with the comment `aunx: allow`."))
     show_findings(review)
     _show_unreviewed(review.unreviewed)
+    if review.waived:
+        say(("unsure", "Waived:"), one_line(f" {', '.join(review.waived)}"))
     if verdict:
         _show_verdict(review)
 
@@ -65,9 +66,9 @@ def show_finding(finding: Finding, *, in_full: bool) -> None:
     if in_full and judgement.source:
         show_block("The test:", judgement.source)
         show_block("It fails:" if finding.blocks else "Its run:", judgement.report)
-    if in_full and judgement.repair:
+    if in_full and judgement.diff:
         say(("strong", "\n  It passes with this repair:"))
-        for row in repair.as_diff(judgement.repair).split("\n"):
+        for row in judgement.diff.removesuffix("\n").split("\n"):
             styles: dict[str, Style] = {"+": "good", "-": "bad"}
             say("    ", (styles.get(row[:1], "faint"), row))
     if in_full and finding.blocks:
@@ -76,9 +77,13 @@ def show_finding(finding: Finding, *, in_full: bool) -> None:
         say(f"  aunx findings dismiss {finding.id} --why TEXT  if the test is wrong\n")
 
 
-def tally(findings: list[Finding]) -> str:
-    counts = Counter(finding.judgement.verdict for finding in findings)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in _STYLES if counts[verdict]) or "no findings"
+def show_verified(review: Review) -> None:
+    """The verdicts on findings that came from another tool."""
+    show_findings(review)
+    _show_unreviewed(review.unreviewed)
+    counts = Counter(finding.judgement.verdict for finding in review.findings)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _STYLES if counts[verdict])
+    say(("strong", "aunx verify:"), f" {tally or 'nothing was tested'}")
 
 
 def _coverage(review: Review) -> str:

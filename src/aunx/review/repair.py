@@ -4,8 +4,11 @@ import difflib
 import re
 from collections.abc import Callable
 
+from aunx.change import as_text
 from aunx.proof.layout import Layout
 from aunx.review.prompts import Edit
+from aunx.review.sources import masked_lines
+from aunx.text import one_line
 
 # Python that runs without being imported, and so decides how tests run rather than what they test.
 _MACHINERY = r"(?:^|/)(?:\.[^/]*/|(?:sitecustomize|usercustomize|setup|noxfile)\.py$)"
@@ -23,7 +26,7 @@ def apply(edits: list[Edit], read: Callable[[str], bytes | None]) -> dict[str, b
     """The new content of each edited file. `read` gives None for a path that a repair may not touch."""
     repaired: dict[str, bytes] = {}
     for edit in edits:
-        content = repaired.get(edit.file) or read(edit.file)
+        content = repaired[edit.file] if edit.file in repaired else read(edit.file)
         if content is None:
             raise UnusableRepair(
                 "the repair edits a test, test configuration or something else that is not tracked source"
@@ -48,6 +51,13 @@ def as_diff(edits: list[Edit]) -> str:
         changed = difflib.unified_diff(edit.old.splitlines(), edit.new.splitlines(), lineterm="")
         rows += [edit.file, *(row for row in list(changed)[2:] if not row.startswith("@@"))]
     return "\n".join(rows)
+
+
+def diff(path: str, old: bytes, new: bytes) -> str:
+    """For people to read, so with credentials masked."""
+    rows = difflib.unified_diff(masked_lines(as_text(old)), masked_lines(as_text(new)), lineterm="", n=2)
+    headed = (re.sub(r"^@@ -(\d+).*", lambda hunk: f"{one_line(path)}:{hunk[1]}", row) for row in list(rows)[2:])
+    return "".join(f"{row}\n" for row in headed)
 
 
 def _with_line_ends_of(content: bytes, text: str) -> bytes:

@@ -18,11 +18,11 @@ SCAN_FIRST = "the scan blocked the change first"
 
 class Review(msgspec.Struct, kw_only=True):
     route: Route
-    scan: Scan
+    scan: Scan = msgspec.field(default_factory=lambda: Scan([], []))
     work: Work
     required: bool  # a file that a selected lane missed is then exit 3
+    holding: list[Finding] = []  # grave and unproven, on a high-stakes change whose tree has no record of them
     committing: bool = True  # the hook can still commit an open record; in a range, the review must hold the merge
-    recorded: list[str] = []  # ids of the findings that the tree has a record of
     waived: list[str] = []
 
     @property
@@ -40,17 +40,6 @@ class Review(msgspec.Struct, kw_only=True):
     @property
     def missed(self) -> list[Unreviewed]:
         return [entry for entry in self.unreviewed if entry.missed]
-
-    @property
-    def holding(self) -> list[Finding]:
-        """Findings too grave to let pass unproven, of which the tree has no record yet."""
-        return [
-            finding
-            for finding in (self.findings if self.route.stakes == "high" else [])
-            if (finding.state, finding.judgement.verdict, finding.severity) == ("open", "INCONCLUSIVE", "high")
-            and finding.anchor
-            and finding.id not in self.recorded
-        ]
 
     @property
     def blocking(self) -> list[Finding]:
@@ -117,10 +106,14 @@ class Review(msgspec.Struct, kw_only=True):
         ]
 
 
+def hit_id(hit: Hit) -> str:
+    return digest(hit.file, hit.line, hit.rule, hit.message)[:10]
+
+
 def _as_finding(hit: Hit) -> Finding:
     """The rule is a hit's regression check."""
     return Finding(
-        id=digest(hit.file, hit.line, hit.rule, hit.message)[:10],
+        id=hit_id(hit),
         anchor="",
         claims=[Claim(file=hit.file, line=hit.line, severity="high", title=f"{hit.rule}: {hit.message}")],
         reviewer="scan",

@@ -34,12 +34,14 @@ class Seat:
         # The architect's view is left out: a file need not be sent again because the change around it grew.
         self._asked = digest(prompts.REVIEWER, self.preamble, self.local, job.project.policy)
         self.budget = max(job.prompt_budget(picks) - len((self.system + self.preamble).encode()), 2000) // 2
+        self._identities = {pick: job.identity(pick) for pick in picks}
         self.seen_by: dict[str, Pick] = {}
         self.failed: dict[str, str] = {}
 
     def key(self, file: FileChange, pick: Pick) -> str:
         hunks = file.hunks if file.merged else None
-        return digest(self._asked, pick, file.path, file.old_path, file.old_blob, file.new_blob, file.new_mode, hunks)
+        content = (file.path, file.old_path, file.old_blob, file.new_blob, file.new_mode, hunks)
+        return digest(self._asked, self._identities[pick], content)
 
 
 class Reviewers:

@@ -1,6 +1,6 @@
 """One review, start to end: route, scan, review, verify."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from aunx import dispatch
 from aunx.change import Change, FileChange
@@ -8,9 +8,8 @@ from aunx.project import Project
 from aunx.review.finding import Finding, merge
 from aunx.review.followup import FollowUp
 from aunx.review.job import Brief, Job, Unreviewed, Work
-from aunx.review.result import SCAN_FIRST, Review
-from aunx.review.scan import Scan, scan
-from aunx.review.sources import Sources
+from aunx.review.result import SCAN_FIRST, Review, hit_id
+from aunx.review.scan import scan
 
 __all__ = ["Brief", "Plan", "Review", "review", "scan_only"]
 
@@ -20,33 +19,41 @@ _PROSE_ALONG = 200  # changed lines of prose that are sent with code, whose inte
 class Plan:
     """A review whose quick part is done. `work` is the slow part: all that calls a model or runs a test."""
 
-    def __init__(self, project: Project, change: Change, brief: Brief | None = None, unlike: str | None = None) -> None:
-        sources = Sources(project, change)
-        self.job = Job(project, change, dispatch.route_change(project, change, privacy=sources.privacy), sources)
-        self.scan: Scan = scan(project, change)
-        self.follow_up = FollowUp(self.job)
-        self._brief, self._unlike = brief, unlike
+    def __init__(
+        self, job: Job, brief: Brief | None = None, unlike: str | None = None, waived: Sequence[str] = ()
+    ) -> None:
+        self.job, self._brief, self._unlike, self._waived = job, brief, unlike, list(waived)
+        self.scan = scan(job.project, job.change)
+        self.is_stopped = any(hit_id(hit) not in waived for hit in self.scan.blocking)
+        self.follow_up = FollowUp(job)
         self._files: list[FileChange] = []
         why_not = self._reasons_to_skip()
-        for file in change.files:
+        for file in job.change.files:
             if reason := why_not(file):
                 # Python that we cannot read is a hole in the review. A picture is not.
                 missed = bool(file.opaque and file.new_blob) and file.path.endswith(".py")
-                self.job.work.unreviewed.append(Unreviewed(file.path, reason, missed))
+                job.work.unreviewed.append(Unreviewed(file.path, reason, missed))
             else:
                 self._files.append(file)
 
     @property
     def is_slow(self) -> bool:
-        return not self.scan.blocking and bool(self._files or self.follow_up.pendings)
+        return not self.is_stopped and bool(self._files or self.follow_up.confirmed)
 
     def work(self, *, remember: bool = True) -> Work:
         job = self.job
         if not self.is_slow:
             return job.work
         earlier = self.follow_up.retest() if remember else []
-        fresh = [finding for finding in self._reported() if all(finding.id != old.id for old in earlier)]
-        job.work.findings = earlier + self.verified(fresh, remember=remember)
+        known = {finding.id for finding in earlier}
+        fresh = [finding for finding in self.follow_up.sift(self._reported()) if finding.id not in known]
+        if fresh:
+            from aunx.review.verifier import verify
+
+            fresh = verify(job, fresh)
+        if remember:
+            self.follow_up.remember(fresh)
+        job.work.findings = earlier + fresh
         if self._brief and self._files:
             from aunx.review.companion import check_scope
 
@@ -54,28 +61,18 @@ class Plan:
         job.cache.prune()
         return job.work
 
-    def verified(self, findings: list[Finding], *, remember: bool = True) -> list[Finding]:
-        for finding in findings:
-            if self.follow_up.dismissed(finding):
-                self.job.note(f"finding {finding.id} was reported again; it stays dismissed")
-        findings = [finding for finding in findings if not self.follow_up.dismissed(finding)]
-        if findings:
-            from aunx.review.verifier import verify
-
-            verify(self.job, findings)
-        for finding in findings if remember else ():
-            self.follow_up.remember(finding)
-        return sorted(findings, key=lambda finding: (not finding.blocks, finding.claim.file, finding.claim.line))
-
-    def result(self, work: Work, *, required: bool = False, committing: bool = True) -> Review:
-        route = self.job.route
+    def result(self, work: Work, *, required: bool = False) -> Review:
+        """`required` is for commits that are already made, to which no hook can add a record."""
+        is_grave = self.job.route.stakes == "high"
+        recorded = {record.id for record in self.follow_up.records} if is_grave and work.findings else set()
         return Review(
-            route=route,
+            route=self.job.route,
             scan=self.scan,
             work=work,
-            required=required or route.stakes == "high",
-            committing=committing,
-            recorded=[record.id for record in self.follow_up.records] if work.findings else [],
+            required=required or is_grave,
+            holding=[each for each in work.findings if is_grave and each.is_grave and each.id not in recorded],
+            committing=not required,
+            waived=self._waived,
         )
 
     def unfinished(self, reason: str) -> Review:
@@ -103,7 +100,7 @@ class Plan:
         def why_not(file: FileChange) -> str:
             if file.opaque:
                 return {"too large": "over 8 MiB, so not scanned either"}.get(file.opaque, file.opaque)
-            if self.scan.blocking:
+            if self.is_stopped:
                 return SCAN_FIRST
             if file.path in skipped:
                 return "no blast radius"
@@ -122,16 +119,18 @@ def review(
     required: bool = False,
     unlike: str | None = None,
     remember: bool = False,
+    private: bool = False,
+    waived: Sequence[str] = (),
 ) -> Review:
     """`required` is for commits that are already made. `remember` is for the user's own work: it keeps the findings
     for `aunx fix`, and retests earlier ones. `unlike` is the author's family, if that is not the main agent's.
+    `private` makes every file private.
     """
-    plan = Plan(project, change, brief, unlike)
+    plan = Plan(Job(project, change, private=private), brief, unlike, waived)
     with plan.job.progress.shown():
-        return plan.result(plan.work(remember=remember), required=required, committing=not required)
+        return plan.result(plan.work(remember=remember), required=required)
 
 
 def scan_only(project: Project, change: Change) -> Review:
-    plan = Plan(project, change)
-    unreviewed = [Unreviewed(file.path, "only scanned") for file in change.files]
-    return plan.result(Work(unreviewed=unreviewed))
+    work = Work(unreviewed=[Unreviewed(file.path, "only scanned") for file in change.files])
+    return Review(route=dispatch.route_change(project, change), scan=scan(project, change), work=work, required=False)

@@ -18,9 +18,9 @@ _RULES_FILES = ("REVIEW.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
 class Sources:
     """The files of a change's tree. `local` says whether the lane to be shown them is on this machine."""
 
-    def __init__(self, project: Project, change: Change) -> None:
+    def __init__(self, project: Project, change: Change, *, all_private: bool = False) -> None:
         self.project, self.change = project, change
-        self.privacy = Privacy(project, [change.base, change.tree])
+        self.privacy = Privacy(project, [change.base, change.tree], everything=all_private)
         self._texts: dict[str, str | None] = {file.path: file.new_text for file in change.files if file.new_text}
         self._masked: dict[str, list[str]] = {}
         self._derived = self._derived_from_private() if self.privacy else set()
@@ -32,6 +32,13 @@ class Sources:
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.project, self.change.tree)
+
+    def path_meant(self, spelling: str) -> str:
+        """The path of the tree that a lane or a tool means: they also count from the project, or as a diff does."""
+        path = posixpath.normpath(spelling)
+        forward = posixpath.normpath(spelling.replace("\\", "/"))
+        guesses = (path, self.project.prefix + forward, forward, forward.removeprefix("a/").removeprefix("b/"))
+        return next((guess for guess in guesses if guess in self.entries), path)
 
     def is_private(self, path: str) -> bool:
         return path in self._derived or self.privacy.covers(path)
@@ -46,7 +53,7 @@ class Sources:
     def load(self, paths: Iterable[str]) -> None:
         """Read many files in one call to git."""
         wanted = {path: self.entries.get(path) for path in paths if path not in self._texts}
-        ids = {path: entry.blob for path, entry in wanted.items() if entry and entry.mode != SUBMODULE}
+        ids = {path: entry.blob for path, entry in wanted.items() if entry and entry.mode not in (SUBMODULE, SYMLINK)}
         blobs = self.project.repo.blobs(ids.values(), MAX_FILE_BYTES)
         for path in wanted:
             blob = blobs.get(ids.get(path, ""))
@@ -66,10 +73,12 @@ class Sources:
     def rules(self, local: bool) -> tuple[str, str] | None:
         """The name and text of the project's rules, as of the base: a change must not instruct its own reviewer."""
         chosen = self.project.policy.review.rules
-        paths = [self.project.prefix + name for name in ([chosen] if chosen else _RULES_FILES)]
+        prefix = self.project.prefix
+        paths = [prefix + chosen] if chosen else [folder + name for folder in (prefix, "") for name in _RULES_FILES]
         names = {f"{self.change.base}:{path}": path for path in paths if self.may_show(path, local)}
         for name, blob in self.project.repo.blobs(names).items():
-            return names[name], secrets.mask(as_text(blob))
+            if len(blob.split(maxsplit=1)) > 1:  # a link, or a lone `@AGENTS.md`, only names another file
+                return names[name], secrets.mask(as_text(blob))
         return None
 
     def _derived_from_private(self) -> set[str]:

@@ -1,6 +1,7 @@
 """Has a lane write the test for each finding, and sends back what cannot be used."""
 
 import posixpath
+import time
 
 import msgspec
 
@@ -10,43 +11,47 @@ from aunx.pick import Pick
 from aunx.process import side_by_side
 from aunx.review import context, excerpt, prompts, repair, suite
 from aunx.review.cache import digest, dump
-from aunx.review.finding import Finding, Judgement
+from aunx.review.finding import CLAIMS_A_LINE, MAX_FINDINGS, Finding, Judgement
 from aunx.review.job import Job
 from aunx.review.judge import Judge, inconclusive
 from aunx.review.outline import Outline
 from aunx.review.prompts import VerifyAnswer, data
 from aunx.review.related import Mentions, module_name
+from aunx.review.sources import masked_lines
 from aunx.text import clip
 
 _RETRIES = 2
-_CLAIMS_A_LINE = 3
 _CONTEXT_BYTES = 24_000
 _RANK = ("NOT_REPRODUCED", "INCONCLUSIVE", "CONFIRMED")
 
 
-def verify(job: Job, findings: list[Finding]) -> None:
-    """Give each finding its judgement."""
+def verify(job: Job, findings: list[Finding]) -> list[Finding]:
+    """The findings with their judgements, those that block first. Give the gravest first: there is a limit."""
+    findings, untested = findings[:MAX_FINDINGS], findings[MAX_FINDINGS:]
+    for path in dict.fromkeys(finding.claim.file for finding in untested):
+        job.miss(path, f"a review tests {MAX_FINDINGS} findings, and {len(untested)} more were reported")
     side_by_side(lambda finding: _verify(job, finding), findings, job.project.policy.review.jobs)
+    return sorted(findings, key=lambda finding: (not finding.blocks, finding.claim.file, finding.claim.line))
 
 
 def _verify(job: Job, finding: Finding) -> None:
     """A line stands cleared only if every claim about it is."""
     tried = []
-    for claim in finding.claims[:_CLAIMS_A_LINE]:
+    for claim in finding.claims[:CLAIMS_A_LINE]:
         tried.append(attempt := msgspec.structs.replace(finding, claims=[claim]))
         attempt.judgement = _Verification(job, attempt).run()
         if attempt.blocks:
             break
     best = max(tried, key=lambda attempt: _RANK.index(attempt.judgement.verdict))
     finding.judgement, finding.verifier = best.judgement, best.verifier
-    if best.judgement.verdict == "NOT_REPRODUCED" and len(finding.claims) > _CLAIMS_A_LINE:
-        finding.judgement = inconclusive(f"only {_CLAIMS_A_LINE} of the claims about this line were tested")
+    if best.judgement.verdict == "NOT_REPRODUCED" and len(finding.claims) > CLAIMS_A_LINE:
+        finding.judgement = inconclusive(f"only {CLAIMS_A_LINE} of the claims about this line were tested")
     else:
         finding.claims = [best.claim] if best.judgement.verdict != "NOT_REPRODUCED" else finding.claims
 
 
-def _unasked(why: str) -> Judgement:
-    return Judgement(verdict="INCONCLUSIVE", reason=f"no lane could verify it: {why}", unasked=True)
+def _untried(why: str) -> Judgement:
+    return Judgement(verdict="INCONCLUSIVE", reason=why, untried=True)
 
 
 class _Verification:
@@ -60,17 +65,19 @@ class _Verification:
 
     def run(self) -> Judgement:
         if not repair.is_source(self._job.sources.layout, self._claim.file):
-            return inconclusive("only Python source can be traced and repaired, so a person must judge this")
+            return inconclusive("only Python source outside the tests can be traced and repaired; judge this yourself")
         if not self._candidates.picks:
             skipped = "; ".join(f"{skip.lane}: {skip.reason}" for skip in self._candidates.skipped)
-            return _unasked(skipped)
+            return _untried(f"no lane could verify it: {skipped}")
+        if obstacle := self._judge.obstacle():
+            return _untried(obstacle)
         # The first answer is kept by the cited file alone: an edit elsewhere reruns the test, but asks no model.
         key = digest(prompts.VERIFIER, self._claim, self._job.sources.entries[self._claim.file].blob, self._local)
         earlier: tuple[VerifyAnswer, Judgement] | None = None
         for attempt in range(1 + _RETRIES):
             answer = self._answer(key := digest(key, attempt), earlier)
             if isinstance(answer, str):
-                return earlier[1] if earlier else _unasked(answer)
+                return earlier[1] if earlier else _untried(f"no lane could verify it: {answer}")
             judgement = earlier[1] if earlier and earlier[0] == answer else self._judged(answer)
             if not judgement.retry:
                 break
@@ -83,7 +90,7 @@ class _Verification:
         """A lane's answer, or why there is none."""
         job, picks = self._job, self._candidates.picks
         for pick in picks:
-            if answer := job.cache.get(digest(key, pick), VerifyAnswer):
+            if answer := job.cache.get(digest(key, job.identity(pick)), VerifyAnswer):
                 self._finding.verifier = pick.lane
                 return answer
         prompt = self._prompt(picks)
@@ -97,15 +104,18 @@ class _Verification:
             return asked.problem
         self._finding.verifier, self._is_new = asked.pick.lane, True
         # An answer that holds a credential would put it on disk.
-        if secrets.mask(text := dump(asked.answer)) == text:
-            job.cache.put(digest(key, asked.pick), asked.answer)
+        if not any(secrets.find(dump(asked.answer))):
+            job.cache.put(digest(key, job.identity(asked.pick)), asked.answer)
         return asked.answer
 
     def _judged(self, answer: VerifyAnswer) -> Judgement:
         job = self._job
-        key = digest("judgement", job.change.tree, self._claim, answer, self._local, job.project.policy)
+        subject = (job.change.tree, self._finding.id, self._claim, answer)
+        key = digest("judgement", subject, self._local, job.project.policy)
         if judgement := job.cache.get(key, Judgement):
             return judgement
+        if time.monotonic() > job.deadline:
+            return _untried("`review.timeout` passed before its test could run; the next review goes on from here")
         with job.progress.step("testing"):
             judgement = self._judge.judge(answer)
         if judgement.verdict != "INCONCLUSIVE":  # that may be this machine's fault, and mended by the next try
@@ -117,10 +127,15 @@ class _Verification:
         budget = min(_CONTEXT_BYTES, self._job.prompt_budget(picks) // 2)
         lines = sources.lines(claim.file, self._local) or []
         outline = Outline(lines)
-        shown = range(1, len(lines) + 1) if len(lines) <= 200 else excerpt.surroundings(lines, outline, [claim.line])
+        is_short = len(lines) <= 200 and sum(map(len, lines)) < budget // 2
+        shown = set(range(1, len(lines) + 1)) if is_short else excerpt.surroundings(lines, outline, [claim.line])
+        file = next((file for file in sources.change.files if file.path == claim.file), None)
+        rows = (
+            excerpt.marked(lines, shown, file, masked_lines(file.old_text)) if file else excerpt.listing(lines, shown)
+        )
         names = outline.names_at(claim.line)
         statement = f"{claim.file}:{claim.line} ({claim.severity}): {claim.title}\nTrigger: {claim.trigger}"
-        code = data("cited code", clip("\n".join(excerpt.listing(lines, shown)), budget), path=claim.file)
+        code = data("cited code", clip("\n".join(rows), budget), path=claim.file)
         extras = context.within([*self._conventions(names), *self._callers(names)], budget - len(code) // 2)
         return f"{data('claim', statement)}\n{code}{extras}\n\nYour test will be saved as {self._judge.test_path}."
 
