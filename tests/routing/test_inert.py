@@ -39,7 +39,7 @@ def test_pages_are_inert(path):
         requirements/dev.txt constraints.txt CMakeLists.txt docs/CMakeLists.txt robots.txt version.txt
         src/pkg/email.md templates/README.md tests/expected.md docs/fixtures/page.md .github/workflows/ci.yml
         .pre-commit-config.yaml aunx.toml DONE.toml .aunx/findings/a.toml docs/conf.py docs/page.mdx
-        docs/logo.svg docs/Makefile install"""),
+        docs/logo.svg docs/Makefile install instructions.md SOUL.md"""),
 )
 def test_text_that_something_obeys_is_not(path):
     assert why_inert(edit(path, "old\n", "new\n")) is None
@@ -67,11 +67,36 @@ def test_text_that_something_obeys_is_not(path):
         edit("a.py", "# a", "# b", old_mode="120000", new_mode="120000"),
         edit("setup.py", "x = 1\n", "x = 1  # why\n"),
         edit(".github/scripts/a.py", "x = 1\n", "x = 1  # why\n"),
+        edit("packages/a/README.md", "Words.\n", None),
+        edit("CHANGES.rst", "Words.\n", None),
+        edit("LICENSE", "", "", opaque="binary"),
+        edit("docs/helper.md", "---\nname: a\ntools: Bash\n---\nAsk.\n", "---\nname: a\ntools: Bash\n---\nAct.\n"),
+        edit("tests/data/cases/comments.py", "x = 1\n", "x = (1)\n"),
+        edit("{{cookiecutter.name}}/a.py", "# {{ a }}\n", "# {{ b }}\n"),
     ],
-    ids=range(19),
+    ids=range(25),
 )
 def test_changes_that_only_look_like_prose(file):
     assert why_inert(file) is None
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "block",
+    [
+        "<script>\nrun(1)\n</script>",
+        ".. testcode::\n\n   a = 0\n\n   run(1)",
+        "- item\n\n  .. plot::\n\n     run(1)",
+        ".. program-output:: run(1)",
+        "```{code-cell} python\nrun(1)\n```",
+        '```python exec="on"\nrun(1)\n```',
+        "<!-- [[[cog\nrun(1)\n]]] -->",
+    ],
+)
+def test_an_edit_inside_a_block_that_runs_is_not_inert_but_one_beside_it_is(block, end):
+    page = f"Before.\n\n{block}\n\nAfter.\n".replace("\n", end)
+    assert why_inert(edit("docs/a.md", page, page.replace("run(1)", "run(2)"))) is None
+    assert why_inert(edit("docs/a.md", page, page.replace("After", "Later"))) == "prose"
 
 
 @pytest.mark.parametrize(

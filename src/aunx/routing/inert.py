@@ -6,14 +6,27 @@ import warnings
 from typing import Any
 
 from aunx.routing.edit import Edit, Side
-from aunx.routing.paths import kind_of
+from aunx.routing.paths import PICTURES, is_sample, kind_of
 
 _PLAIN_FILE, _SYMLINK, _ABSENT = "100644", "120000", "000000"
 _HIDDEN_TEXT = "[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]|aunx: *allow"
 _LIVE_MARKUP = (
-    r"(?i)<script|<iframe|javascript:|\bon(?:load|error|click)\s*=|\bexec=|"
-    r"(?:\.\. +|``` *\{)(?:raw|test(?:code|setup|output|cleanup)|jupyter-execute|ipython|code-cell|python|r)\b"
+    r"(?i)</?script|<(?:iframe|object|embed)\b|javascript:|\bon(?:load|error|click|focus|mouse\w+)\s*=|\bexec="
 )
+_RUN_DIRECTIVES = (
+    r"(?:raw|test(?:code|setup|output|cleanup)|jupyter-execute|ipython|code-cell|plot|exec\w*|runblock"
+    r"|(?:program|command)-output|python|r|bash)(?![\w-])"
+)
+# The parts of a page that are run when it is built, tested or shown. One that is left open runs to the end.
+_LIVE_BLOCKS = (
+    r"(?i)<script\b[\s\S]*?(?:</script|\Z)",
+    rf"(?m)^([ \t]*)\.\. +{_RUN_DIRECTIVES} ?::.*(?:\n+\1[ \t].*)*",
+    rf"(?m)^[ \t]*(```+|:::+|~~~+)(?![`:~]) *(?:\{{{_RUN_DIRECTIVES}|.*\bexec=)[\s\S]*?(?:^[ \t]*\1|\Z)",
+    r"\[\[\[cog\b[\s\S]*?(?:\]\]\]|\Z)",
+)
+# The front matter of a subagent, a skill, a command or an editor's rule.
+_AGENT_HEADER = r"---\s*\n(?:(?!---).*\n){0,40}?(?:(?:allowed-)?tools|model|alwaysApply|applyTo|globs|argument-hint):"
+_NAMED_BY_PACKAGING = ("readme", "licen", "copying", "notice", "change", "history", "news", "authors")
 _DOCTEST = r"(?m)^[ \t]*>>>(?: .*)?(?:\n[ \t]*[^\s`].*)*"
 _SCRIPT_METADATA = r"(?m)^# /// \w+\r?\n(?:#.*\n)*"
 _CODING = r"^[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)"
@@ -26,7 +39,7 @@ _DIRECTIVE = (
 )
 # Code that reads docstrings: help texts, grammars, and the prompts of tools and agents.
 _READS_DOCSTRINGS = (
-    r"getdoc|docopt|\b(?:import|from) +(?:ply|sly|dspy|instructor|marvin|(?:fast)?mcp|openai|anthropic"
+    r"getdoc|getsource|docopt|\b(?:import|from) +(?:ply|sly|dspy|instructor|marvin|(?:fast)?mcp|openai|anthropic"
     r"|pydantic_ai|smolagents|crewai|autogen|llama_index|lang(?:chain|graph))(?![a-z])"
     r"|@(?:[\w.]{0,80}[._])?(?:tool|prompt|agent|llm|command|group|kernel_function)|def [pt]_\w+\([pt]\)"
 )
@@ -42,8 +55,8 @@ def why_inert(edit: Edit) -> str | None:
     kinds = {kind_of(file.path), kind_of(file.old_path)}
     if kinds == {"prose"}:
         return "prose" if _only_prose(edit) else None
-    if kinds <= {"code", "test"} and file.path.endswith((".py", ".pyi")) and _only_python_trivia(edit):
-        return "comments, docstrings or formatting"
+    if kinds <= {"code", "test"} and file.path.endswith((".py", ".pyi")) and not is_sample(file.path):
+        return "comments, docstrings or formatting" if _only_python_trivia(edit) else None
     return None
 
 
@@ -52,14 +65,20 @@ def _only_prose(edit: Edit) -> bool:
     if not {file.old_mode, file.new_mode} <= {_PLAIN_FILE, _ABSENT}:
         return False
     if file.opaque:
-        return file.opaque == "binary" and not file.path.lower().endswith(("md", "rst", "txt"))
-    # Packaging metadata names these, and a build fails without them.
-    if file.status in ("deleted", "renamed") and file.old_path.lower().startswith(("readme", "licen", "copying")):
+        return file.opaque == "binary" and file.path.lower().rpartition(".")[2] in PICTURES
+    *folders, name = file.old_path.lower().split("/")
+    # A build fails without these.
+    if file.status in ("deleted", "renamed") and name.startswith(_NAMED_BY_PACKAGING) and "docs" not in folders:
         return False
     changed = "\n".join(edit.changed_lines())
     if file.new_text.startswith("#!") or re.search(f"{_LIVE_MARKUP}|{_HIDDEN_TEXT}", changed):
         return False
-    return _doctests(file.old_text) == _doctests(file.new_text)
+    old, new = ("\n".join(side.lines) for side in (edit.old, edit.new))
+    return not (re.match(_AGENT_HEADER, old) or re.match(_AGENT_HEADER, new)) and _live_parts(old) == _live_parts(new)
+
+
+def _live_parts(text: str) -> tuple[list[str], list[list[str]]]:
+    return [match[0].rstrip() for block in _LIVE_BLOCKS for match in re.finditer(block, text)], _doctests(text)
 
 
 def _doctests(text: str) -> list[list[str]]:
@@ -135,7 +154,7 @@ class _Comparison:
             (old, old_docs), (new, new_docs) = _without_docstrings(old), _without_docstrings(new)
             if old_docs != new_docs:
                 self._docstrings_differ = True
-                if _doctests("\n\n".join(old_docs.values())) != _doctests("\n\n".join(new_docs.values())):
+                if _live_parts("\n\n".join(old_docs.values())) != _live_parts("\n\n".join(new_docs.values())):
                     return False
             return len(old) == len(new) and all(map(self._same, old, new))
         if not isinstance(old, ast.AST):

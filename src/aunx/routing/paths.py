@@ -13,7 +13,8 @@ FileKind = Literal["code", "test", "prose", "generated", "lock", "dependencies",
 _POLICY = word_set("aunx.toml done.toml acceptance_checks.json domain-complexity.csv classes.json lanes.json")
 _INSTRUCTIONS = word_set(
     """agents agent claude gemini qwen codex copilot-instructions skill conventions task_brief context orchestrator
-    routing delegation_matrix paste-into-your-agent warp crush review bugbot llms llms-full"""
+    routing delegation_matrix paste-into-your-agent warp crush review bugbot llms llms-full instructions system
+    persona soul identity memory rules guidelines"""
 )
 _CI = word_set(
     """.gitlab-ci.yml .travis.yml jenkinsfile azure-pipelines.yml .pre-commit-config.yaml .pre-commit-hooks.yaml
@@ -40,9 +41,11 @@ _GENERATED_ENDS = (
 _TEST_FOLDERS = {"test", "tests", "testing", "__tests__", "testdata", "fixtures", "e2e"}
 
 _MARKUP = ("md", "markdown", "rst", "adoc", "asciidoc")
-_PICTURES = ("png", "jpg", "jpeg", "gif", "webp", "ico")
+PICTURES = ("png", "jpg", "jpeg", "gif", "webp", "ico")
 _NEWS_KINDS = ("feature", "bugfix", "doc", "removal", "misc")
 _FIXTURES = {"fixtures", "testdata"}
+_SAMPLES = _FIXTURES | {"test_data", "test-data", "templates", "snapshots", "__snapshots__", "golden"}
+_SAMPLES_IN_TESTS = word_set("data cases samples examples resources input inputs expected output")
 _PROSE_NAMES = word_set(
     """readme changelog changes history news authors contributors contributing license licence copying notice thanks
     credits maintainers code_of_conduct security releasing release release_notes release-notes upgrading todo notes faq
@@ -77,6 +80,12 @@ def kind_of(path: str) -> FileKind:
         m in name for m in ("_test.", ".test.", ".spec.")
     )
     return "test" if in_tests or _TEST_FOLDERS.intersection(folders) else "code"
+
+
+def is_sample(path: str) -> bool:
+    """Whether a source file may be another program's input, so that its comments and layout are data."""
+    folders = set(path.lower().split("/")[:-1])
+    return bool(folders & _SAMPLES or (folders & _TEST_FOLDERS and folders & _SAMPLES_IN_TESTS)) or "{{" in path
 
 
 def _instructs_agents(path: str, folders: list[str], name: str) -> bool:
@@ -120,7 +129,7 @@ def _is_prose(folders: list[str], name: str) -> bool:
         return is_well_known or (among_pages and base not in ("cmakelists", "robots", "runtime", "version"))
     if not extension:
         return is_well_known and base not in ("release", "install")  # as often scripts
-    return among_pages and (extension in _PICTURES or (extension in _NEWS_KINDS and base.isdigit()))
+    return among_pages and (extension in PICTURES or (extension in _NEWS_KINDS and base.isdigit()))
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
