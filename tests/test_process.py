@@ -7,6 +7,7 @@ import pytest
 
 from aunx import process
 from aunx.errors import AunxError
+from aunx.process.child import Child
 from aunx.scratch import scratch_folder
 
 
@@ -113,6 +114,22 @@ def test_a_lost_exit_code_is_not_taken_for_success():
             process.run("exit 1", timeout=60)
     finally:
         signal.signal(signal.SIGCHLD, previous)
+
+
+def test_an_interrupt_at_the_very_start_leaves_no_process(monkeypatch):
+    started = []
+
+    def spawn_then_interrupt(child, *args):
+        spawn(child, *args)
+        started.append(child._pid)
+        child._pid = 0
+        raise KeyboardInterrupt
+
+    spawn = Child._spawn
+    monkeypatch.setattr(Child, "_spawn", spawn_then_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        process.run(["sleep", "60"], timeout=60)
+    assert os.waitstatus_to_exitcode(os.waitpid(started[0], 0)[1]) == -signal.SIGKILL
 
 
 def test_children_do_not_inherit_a_hooks_git_variables(monkeypatch):

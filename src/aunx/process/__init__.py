@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from aunx.environment import child_environment
-from aunx.process.child import Child
+from aunx.process.locks import try_lock
 from aunx.process.threads import default_jobs, side_by_side, stop_if_asked
 
 __all__ = ["Finished", "default_jobs", "run", "side_by_side", "stop_if_asked", "try_lock"]
@@ -40,9 +40,9 @@ class Finished(msgspec.Struct, kw_only=True):
     @property
     def ending(self) -> str:
         """`exit 1`, `signal SIGKILL`, `ETIMEDOUT`, `ENOENT` and so on."""
-        if self.timed_out:
-            return "ETIMEDOUT"
-        return self.error or (f"signal {self.signal_name}" if self.signal_name else f"exit {self.code}")
+        if self.code is None:
+            return self.error or "ETIMEDOUT"
+        return f"exit {self.code}" if self.code >= 0 else f"signal {self.signal_name}"
 
     @property
     def text(self) -> str:
@@ -56,7 +56,7 @@ def run(
     timeout: float,
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
-    stdin: bytes = b"",
+    stdin: bytes | None = b"",
     limit: int = 1 << 20,
     merge: bool = False,
     stop_at_limit: bool = False,
@@ -64,19 +64,21 @@ def run(
 ) -> Finished:
     """Run an argv, or a string in the shell, and end all that it started, however it ends.
 
-    Each stream keeps its first and last `limit / 2` bytes. `merge` sends stderr to stdout. `until` is
-    shown each chunk of output, and has the process killed by returning True.
+    `stdin=None` hands on our own. Each stream keeps its first and last `limit / 2` bytes. `merge` sends stderr to
+    stdout. `until` is shown each chunk of output, and has the process killed by returning True.
     """
+    from aunx.process.child import Child  # every command imports this package, and many start nothing
+
     stop_if_asked()
     started = time.monotonic()
-    argv = ["/bin/sh", "-c", command] if isinstance(command, str) else [os.fspath(word) for word in command]
-    child = Child(stdin, limit)
+    argv = ["/bin/sh", "-c", command] if isinstance(command, str) else [*map(os.fspath, command)]
+    child = Child()
     try:
         try:
-            child.start(argv, cwd, child_environment() if env is None else env, merge)
+            child.start(argv, cwd, child_environment() if env is None else env, stdin, merge)
         except OSError as error:
             return Finished(error=errno.errorcode.get(error.errno or 0, "EIO"))
-        in_time = child.exchange(started + timeout, stop_at_limit, until)
+        in_time = child.exchange(started + timeout, limit, stop_at_limit, until)
         code = child.end()
     finally:
         child.close()
@@ -88,14 +90,3 @@ def run(
         stderr=child.err.value(),
         seconds=time.monotonic() - started,
     )
-
-
-def try_lock(descriptor: int) -> bool:
-    """Take an exclusive lock that lasts until the descriptor closes, even by SIGKILL."""
-    import fcntl
-
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True

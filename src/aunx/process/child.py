@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _CHUNK = 1 << 16
 _WORD_BYTES = bytes(range(33, 127))
+_RESTORED = (signal.SIGPIPE, signal.SIGXFSZ)  # Python ignores these, and a child would too
 _job_numbers = itertools.count()
 
 
@@ -49,56 +50,53 @@ class Capture:
 
 
 class Child:
-    """Call `start`, `exchange` and `end` in turn, and `close` whatever happened."""
+    """Call `start`, `exchange` and `end` in turn, and `close` whatever happened.
 
-    def __init__(self, stdin: bytes, limit: int) -> None:
-        self.out, self.err = Capture(limit), Capture(limit)
-        self._unsent = memoryview(stdin)
-        self._marker = f"AUNX_JOB_{os.getpid()}_{next(_job_numbers)}"
-        self._pid = 0
-        self._popen: subprocess.Popen[bytes] | None = None
-        self._code: int | None = None
-        self._poller = select.poll()
+    As little as can be is done before the start and after the exit: in between, the child runs while we work.
+    """
+
+    _pid = 0
+    _popen: "subprocess.Popen[bytes] | None" = None
+    _code: int | None = None
+    _in_pipe = _exit_notice = -1
+
+    def __init__(self) -> None:
         self._open: list[int] = []
-        self._captures: dict[int, Capture] = {}
-        self._out_pipe = self._in_pipe = self._exit_notice = -1
 
-    def start(self, argv: list[str], cwd: Path | None, env: Mapping[str, str], merge: bool) -> None:
-        source = self._input()
-        self._out_pipe, out = self._output(self.out)
-        err = out if merge else self._output(self.err)[1]
-        env = {**env, self._marker: "1"}
-        closings = _closings()
-        if closings is not None and _is_here(cwd) and ("/" in argv[0] or env.get("PATH") == os.environ.get("PATH")):
-            # A tenth quicker than Popen for a short command, but it knows only our own folder and PATH.
-            copy = os.POSIX_SPAWN_DUP2
-            actions = [(copy, source, 0), (copy, out, 1), (copy, err, 2), *closings]
-            restored = (signal.SIGPIPE, signal.SIGXFSZ)
-            self._pid = os.posix_spawnp(argv[0], argv, env, file_actions=actions, setsid=True, setsigdef=restored)
-        else:
-            from subprocess import Popen
-
-            self._popen = Popen(argv, cwd=cwd, env=env, stdin=source, stdout=out, stderr=err, start_new_session=True)
-            self._pid = self._popen.pid
-        self._close(source)
+    def start(
+        self, argv: list[str], cwd: Path | None, env: Mapping[str, str], stdin: bytes | None, merge: bool
+    ) -> None:
+        source = 0 if stdin is None else self._input(stdin)
+        self._out_pipe, out = self._pipe()
+        self._err_pipe, err = (self._out_pipe, out) if merge else self._pipe()
+        self._marker = f"AUNX_JOB_{os.getpid()}_{next(_job_numbers)}"
+        try:
+            self._spawn(argv, cwd, {**env, self._marker: "1"}, (source, out, err))
+        except KeyboardInterrupt:  # it may have started, though we never got its id
+            end_strays(-1, self._marker, self._out_pipe)
+            raise
+        if stdin:
+            self._close(source)
         try:
             self._exit_notice = os.pidfd_open(self._pid)
+            self._open.append(self._exit_notice)
         except (AttributeError, OSError):
             # The end of the pipes is then our best hint of the exit. Otherwise it would only wake us early.
             for descriptor in {out, err}:
                 self._close(descriptor)
-        else:
-            self._open.append(self._exit_notice)
-            self._poller.register(self._exit_notice, select.POLLIN)
 
-    def exchange(self, deadline: float, stop_at_limit: bool, until: Callable[[bytes], bool] | None) -> bool:
+    def exchange(self, deadline: float, limit: int, stop_at_limit: bool, until: Callable[[bytes], bool] | None) -> bool:
         """Feed and read the child until it exits. False if the deadline came first."""
+        self.out, self.err = Capture(limit), Capture(limit)
+        self._captures = {self._err_pipe: self.err, self._out_pipe: self.out}
+        self._poller = select.poll()
+        for descriptor in {self._out_pipe, self._err_pipe, self._exit_notice, self._in_pipe} - {-1}:
+            self._poller.register(descriptor, select.POLLOUT if descriptor == self._in_pipe else select.POLLIN)
         pause = 0.1 if self._exit_notice >= 0 else 0.002
         while not (stop_at_limit and (self.out.overflowed or self.err.overflowed)):
             stop_if_asked()
             left = deadline - time.monotonic()
-            events = self._poller.poll(max(0, min(left, pause)) * 1000)
-            for descriptor, _ in events:
+            for descriptor, _ in self._poller.poll(max(0, min(left, pause)) * 1000):
                 if descriptor == self._exit_notice:
                     return True
                 if descriptor == self._in_pipe:
@@ -112,41 +110,56 @@ class Child:
         return True
 
     def end(self) -> int | None:
-        """Kill what is left, and return the exit code: negative for a signal."""
-        if self._pid:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._pid, signal.SIGKILL)
-            self._reap(0)
-            end_strays(self._pid, self._marker, self._out_pipe)
-            self._pid = 0
-            # What is left in the pipes, without waiting for a writer that escaped us.
-            for _ in range(32):
-                if not [self._read(fd) for fd, _ in self._poller.poll(0) if fd in self._captures]:
-                    break
+        """Kill what is left, read what it wrote, and return the exit code: negative for a signal."""
+        self._kill()
+        for _ in range(32):  # without waiting for a writer that escaped us
+            if not [self._read(fd) for fd, _ in self._poller.poll(0) if fd in self._captures]:
+                break
         return self._code
 
     def close(self) -> None:
         try:
-            self.end()
+            self._kill()
         finally:
             while self._open:
                 os.close(self._open.pop())
 
-    def _input(self) -> int:
-        if not self._unsent:
+    def _spawn(self, argv: list[str], cwd: Path | None, env: dict[str, str], streams: tuple[int, int, int]) -> None:
+        source, out, err = streams
+        closings = _closings()
+        if closings is not None and _is_here(cwd) and ("/" in argv[0] or env.get("PATH") == os.environ.get("PATH")):
+            # A tenth quicker than Popen for a short command, but it knows only our own folder and PATH.
+            copy = os.POSIX_SPAWN_DUP2
+            actions = [(copy, source, 0), (copy, out, 1), (copy, err, 2), *closings]
+            self._pid = os.posix_spawnp(argv[0], argv, env, file_actions=actions, setsid=True, setsigdef=_RESTORED)
+        else:
+            from subprocess import Popen
+
+            self._popen = Popen(argv, cwd=cwd, env=env, stdin=source, stdout=out, stderr=err, start_new_session=True)
+            self._pid = self._popen.pid
+
+    def _kill(self) -> None:
+        if not self._pid:  # to killpg, 0 is our own group
+            return
+        try:  # noqa: SIM105 (quicker than `suppress`)
+            os.killpg(self._pid, signal.SIGKILL)
+        except (ProcessLookupError, PermissionError):
+            pass
+        self._reap(0)
+        end_strays(self._pid, self._marker, self._out_pipe)
+        self._pid = 0
+
+    def _input(self, stdin: bytes) -> int:
+        if not stdin:
             self._open.append(source := os.open(os.devnull, os.O_RDWR))
             return source
-        source, self._in_pipe = os.pipe()
-        self._open += source, self._in_pipe
+        self._unsent = memoryview(stdin)
+        source, self._in_pipe = self._pipe()
         os.set_blocking(self._in_pipe, False)
-        self._poller.register(self._in_pipe, select.POLLOUT)
         return source
 
-    def _output(self, capture: Capture) -> tuple[int, int]:
-        ends = os.pipe()
-        self._open += ends
-        self._captures[ends[0]] = capture
-        self._poller.register(ends[0], select.POLLIN)
+    def _pipe(self) -> tuple[int, int]:
+        self._open += (ends := os.pipe())
         return ends
 
     def _read(self, descriptor: int) -> bytes:

@@ -4,15 +4,15 @@ import contextlib
 import os
 import signal
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 
 def end_strays(leader: int, marker: str, pipe: int) -> None:
     """A stray is known by its session, by `marker` in its environment, or by writing to the job's `pipe`."""
     # A stray may fork while we look, so look until none is found.
     for _ in range(100):
-        strays = [pid for pid in _started_since(leader) if _is_stray(pid, leader, marker, pipe)]
-        if not strays:
+        younger = _started_since(leader)
+        if not (strays := younger and [pid for pid in younger if _is_stray(pid, leader, marker, pipe)]):
             return
         for pid in strays:
             with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -20,7 +20,7 @@ def end_strays(leader: int, marker: str, pipe: int) -> None:
         time.sleep(0.001)
 
 
-def _started_since(pid: int) -> Iterable[int]:
+def _started_since(pid: int) -> Sequence[int]:
     """Process ids that may be younger than `pid`. Only Linux tells us."""
     try:
         descriptor = os.open("/proc/loadavg", os.O_RDONLY)

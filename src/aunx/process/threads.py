@@ -2,23 +2,20 @@
 
 import os
 import signal
-import threading
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, TypeVar
 
 from aunx.errors import Interrupted
+
+if TYPE_CHECKING:
+    from threading import Event
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-
-class _Scope(threading.local):
-    """The stop flags of the `side_by_side` calls that this thread works for."""
-
-    stops: tuple[threading.Event, ...] = ()
-
-
-_scope = _Scope()
+# The stop flags of the `side_by_side` calls that this thread works for.
+_stops: "ContextVar[tuple[Event, ...]]" = ContextVar("stops", default=())
 
 
 def side_by_side(work: Callable[[T], R], items: Iterable[T], jobs: int) -> list[R]:
@@ -29,13 +26,15 @@ def side_by_side(work: Callable[[T], R], items: Iterable[T], jobs: int) -> list[
     queue = list(enumerate(items))[::-1]
     if jobs <= 1 or len(queue) <= 1:
         return [work(item) for _, item in reversed(queue)]
+    from threading import Event, Thread
+
     results: dict[int, R] = {}
     failures: list[BaseException] = []
-    stop = threading.Event()
-    stops = (*_scope.stops, stop)
+    stop = Event()
+    stops = (*_stops.get(), stop)
 
-    def drain_queue(done: threading.Event) -> None:
-        _scope.stops = stops
+    def drain_queue(done: Event) -> None:
+        _stops.set(stops)
         try:
             while entry := _next(queue):
                 stop_if_asked()
@@ -47,11 +46,11 @@ def side_by_side(work: Callable[[T], R], items: Iterable[T], jobs: int) -> list[
             done.set()
 
     # Events, not Thread.join: an interrupted join takes its thread for finished.
-    workers: list[threading.Event] = []
+    workers: list[Event] = []
     try:
         for _ in range(min(jobs, len(queue))):
-            done = threading.Event()
-            threading.Thread(target=drain_queue, args=(done,), daemon=True).start()
+            done = Event()
+            Thread(target=drain_queue, args=(done,), daemon=True).start()
             workers.append(done)
         for done in workers:
             done.wait()
@@ -79,5 +78,6 @@ def _next(queue: list[T]) -> T | None:
 
 def stop_if_asked() -> None:
     """Raise if a `side_by_side` call that this thread works for is being stopped."""
-    if any(stop.is_set() for stop in _scope.stops):
-        raise Interrupted(signal.SIGINT)
+    for stop in _stops.get():
+        if stop.is_set():
+            raise Interrupted(signal.SIGINT)
