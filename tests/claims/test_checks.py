@@ -146,9 +146,19 @@ def test_the_scaffold_fails_until_edited_and_is_never_overwritten(capsys):
     assert lines[-2:] == ["FAIL replace-this-example: exit 1", f"{FILE} already exists; kept it"]
     assert aunx("checks", "deep/other.json") == 0
     assert Path("deep/other.json").stat().st_mode & 0o777 == 0o600
+    assert (aunx("checks", "acceptance"), aunx("checks", "run", "acceptance")) == (0, 1)
 
 
-@pytest.mark.parametrize("argv", ["rnu", "--jobs 2", "run a b", "a.json b.json", "run --jobs 0", "run --base nope"])
+def test_the_command_hands_its_stdin_to_checks_and_the_gate_does_not(checkout):
+    checkout.commit({str(FILE): checks_text({"id": "reads", "command": "grep -q piped"})})
+    checkout.aunx("checks", "run", stdin="piped").exits(0)
+    checkout.aunx("checks", "run", stdin="other").exits(1)
+    checkout.aunx("gate", stdin="piped").exits(1)
+
+
+@pytest.mark.parametrize(
+    "argv", ["rnu", "RUN", "verify", "--jobs 2", "run a b", "a.json b.json", "run --jobs 0", "run --base nope"]
+)
 def test_a_slip_of_usage_is_never_exit_0(argv):
     FILE.write_text(checks_text({"id": "a", "command": "true"}))
     assert aunx("checks", *argv.split()) == 2

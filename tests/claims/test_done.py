@@ -1,6 +1,7 @@
 import contextlib
 import json
 import shutil
+import socket
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,9 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from aunx.claims import done, done_file
+from aunx.claims import done, done_file, fetch
 from aunx.claims.probe import Found, Probe
 from aunx.errors import AunxError
+from aunx.process import side_by_side
 from aunx.project import Project
 from tests.claims.support import assert_verdicts, done_text, judge, run_done
 from tests.claims.test_checks import aunx, meets
@@ -193,6 +195,21 @@ def test_urls():
         finally:
             server.released.set()
             server.shutdown()
+
+
+def test_a_silent_server_does_not_hold_up_a_stop():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+
+        def work(is_fetch):
+            if is_fetch:
+                return fetch.get(f"http://127.0.0.1:{silent.getsockname()[1]}/", 3600, follow=True, read=True)
+            held.append(silent.accept()[0])
+            raise ValueError("stop")
+
+        held = []
+        with pytest.raises(ValueError, match="stop"):
+            side_by_side(work, [True, False], jobs=2)
+        held[0].close()
 
 
 @pytest.mark.parametrize(

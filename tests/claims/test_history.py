@@ -68,6 +68,16 @@ def test_only_another_probe_makes_an_item_new(checkout, edit, verdict):
     assert judge(base, **item | edit).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("edit", "verdict"),
+    [({"id": "renamed"}, "MET"), ({"claim": "Next"}, "NOT_MET"), ({"id": "next", "claim": "Next"}, "NOT_MET")],
+)
+def test_a_new_claim_cannot_live_off_a_retired_items_probe(checkout, edit, verdict):
+    item = LOG | {"fails_before": True, "once": True}
+    base = checkout.commit({"log.md": "--dry-run", "DONE.toml": done_text(item)})
+    assert judge(base, **item | edit).verdict == verdict
+
+
 def test_with_no_base_the_last_commit_serves_and_the_evidence_says_when_nothing_did(checkout):
     item = LOG | {"fails_before": True}
     checkout.write({"log.md": "--dry-run"})

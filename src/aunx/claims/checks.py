@@ -1,6 +1,6 @@
 """Runs acceptance checks."""
 
-import threading
+from _thread import allocate_lock  # `threading` is slow to import, and most runs start no thread
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -81,7 +81,7 @@ class _InOrder:
         self._due = [check.id for check in reversed(checks)]
         self._early: dict[str, Result] = {}
         self._report = report
-        self._lock = threading.Lock()
+        self._lock = allocate_lock()
 
     def add(self, check: Check, result: Result) -> None:
         with self._lock:
@@ -110,18 +110,18 @@ def _judge(file: ChecksFile, check: Check, context: Context) -> Result:
         outcome = file.retired(check)
     elif check.command is None:
         outcome = file.outcome(check, "UNVERIFIED", "manual check is UNVERIFIED")
-    elif failed := [need for need in check.needs if need not in known or not known[need].passed]:
+    elif failed := check.needs and [need for need in check.needs if need not in known or not known[need].passed]:
         reason = f"not run, as it needs {', '.join(failed)}, which did not pass"
         outcome = file.outcome(check, "UNVERIFIED", reason, state="not run")
     else:
         finished = _execute(file, check, context)
         verdict, reason = "PASS" if finished.ok else "FAIL", finished.ending
-        if finished.ok and history and history.commit and history.must_fail_before(check):
-            verdict, remark = _before(file, check, context, history.commit)
+        if history and finished.ok:
+            verdict, remark = _before(file, check, context, history)
             reason += remark
-        elif finished.ok and history:
-            reason += history.caveat(check)
-        outcome = file.outcome(check, verdict, f"{reason}\n{excerpt(finished.text)}".rstrip(), seconds=finished.seconds)
+        if finished.stdout or finished.stderr:
+            reason = f"{reason}\n{excerpt(finished.text)}".rstrip()
+        outcome = file.outcome(check, verdict, reason, seconds=finished.seconds)
     known[check.id] = outcome
     return outcome, finished
 
@@ -142,12 +142,15 @@ def _execute(file: ChecksFile, check: Check, context: Context) -> process.Finish
         timeout=check.timeout,
         cwd=folder if check.cwd == "." else folder / check.cwd,
         env=context.environment(file),
+        stdin=None if context.shares_stdin else b"",
         limit=_CAPTURED_BYTES,
     )
 
 
-def _before(file: ChecksFile, check: Check, context: Context, commit: str) -> tuple[str, str]:
-    """The verdict on a check that passes today and must not have at `commit`, and what to say of it."""
+def _before(file: ChecksFile, check: Check, context: Context, history: "History") -> tuple[str, str]:
+    """The verdict on a check that passes today, given its past, and what to add to its evidence."""
+    if not (history.must_fail_before(check) and (commit := history.commit)):
+        return "PASS", history.caveat(check)
     from aunx.claims import before
     from aunx.claims.probe import Found, Verdict, met, not_met, unverifiable
 

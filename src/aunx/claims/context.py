@@ -29,6 +29,7 @@ class Context:
 
     `base` is a commit id, None, or a function that finds one and is called only if an item needs it. To judge the
     commit `head` and not the work tree, give the repository's export as `root` and the `env` for commands there.
+    Checks read our own stdin only if `shares_stdin`: in a hook it is git's.
     """
 
     def __init__(
@@ -39,12 +40,13 @@ class Context:
         root: Path | None = None,
         head: str | None = None,
         env: Mapping[str, str] | None = None,
+        shares_stdin: bool = False,
     ) -> None:
         self._project, self._base, self._env = project, base, env
         self.root, self.head = root, head
-        self.private_in = (
-            [head] if head else []
-        )  # the commits whose `private` holds, with the base's and the checkout's
+        self.shares_stdin = shares_stdin
+        # The commits whose `private` holds, with the base's and the checkout's.
+        self.private_in = [head] if head else []
         # For each file: what its items came to, and their versions at the base.
         self.outcomes: dict[ClaimsFile[Any], dict[str, Outcome]] = {}
         self.histories: dict[ClaimsFile[Any], Any] = {}

@@ -1,13 +1,16 @@
 """One HTTP GET, within limits of time and size."""
 
+import contextlib
 import queue
 import threading
+import time
 import urllib.error
 import urllib.request
 from typing import Any, NamedTuple
 
 from aunx import __version__, files
 from aunx.errors import AunxError
+from aunx.process import stop_if_asked
 
 MAX_BYTES = 8 * files.MIB
 
@@ -41,9 +44,13 @@ def get(url: str, timeout: float, *, follow: bool, read: bool) -> Page:
 
     # A socket's timeout is for each read, so a server that drips would hold us for ever.
     threading.Thread(target=fetch, daemon=True).start()
-    try:
-        answer = answers.get(timeout=timeout)
-    except queue.Empty:
+    deadline = time.monotonic() + timeout
+    while (left := deadline - time.monotonic()) > 0:
+        stop_if_asked()
+        with contextlib.suppress(queue.Empty):
+            answer = answers.get(timeout=min(left, 0.1))
+            break
+    else:
         answer = TimeoutError("timed out")
     if isinstance(answer, Exception):
         raise AunxError(f"no answer from {url}: {getattr(answer, 'reason', answer)}")

@@ -23,7 +23,7 @@ class History:
                 self._then = parse(files.decode(data, file.name)).by_id
             except AunxError:
                 self._then = {}  # nothing in an invalid file was ever judged, so every item is new
-        self._gone = {_fingerprint(old) for id, old in self._then.items() if id not in file.by_id}
+        self._gone = {_identity(old) for id, old in self._then.items() if id not in file.by_id}
 
     @classmethod
     def of(cls, file: ClaimsFile[Any], context: Context, parse: Parse) -> "History":
@@ -37,7 +37,7 @@ class History:
         old = self._then.get(item.id)
         if not (item.once and self.has_base and old and old.once):
             return False
-        return old.claim == item.claim and _fingerprint(old) == _fingerprint(item)
+        return _identity(old) == _identity(item)
 
     def must_fail_before(self, item: Item) -> bool:
         """A renamed item, or one that only gained conditions, is the old item still."""
@@ -45,7 +45,7 @@ class History:
             return False
         old = self._then.get(item.id)
         if old is None:
-            return _fingerprint(item) not in self._gone
+            return _identity(item) not in self._gone
         if item.once and old.claim != item.claim:
             return True
         return not old.definition or any(item.definition.get(key) != value for key, value in old.definition.items())
@@ -55,5 +55,6 @@ class History:
         return "; fails_before was not tried, as there is no base" if item.fails_before and not self.has_base else ""
 
 
-def _fingerprint(item: Item) -> str:
-    return repr(sorted(item.definition.items()))
+def _identity(item: Item) -> tuple[str, str]:
+    """What a rename leaves alone. A `once` item in new words is another change's, though its probe is the same."""
+    return repr(sorted(item.definition.items())), item.claim if item.once else ""

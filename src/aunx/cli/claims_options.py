@@ -11,6 +11,8 @@ from aunx.errors import AunxError
 if TYPE_CHECKING:
     from aunx.project import Project
 
+_VERBS = ("check", "verify", "test", "list", "status")  # which someone may take for an action
+
 
 def add_run_options(parser: argparse.ArgumentParser, actions: tuple[str, ...], path_help: str) -> None:
     parser.add_argument("action", nargs="?", help=f"{', '.join(actions)}; by default new")
@@ -27,8 +29,11 @@ def add_run_options(parser: argparse.ArgumentParser, actions: tuple[str, ...], p
 def action_and_path(args: argparse.Namespace) -> tuple[str, str | None]:
     action, path = args.action or "new", args.path
     if action not in args.actions:
+        from difflib import get_close_matches
+
         # `aunx checks rnu` must not create a file and exit 0.
-        if path is not None or action.isalpha():
+        is_slip = action in _VERBS or (action.isalpha() and get_close_matches(action.lower(), args.actions))
+        if path is not None or is_slip:
             raise AunxError(f"unknown action {action}; choose from {', '.join(args.actions)}")
         action, path = "new", action
     if action != "run" and (args.base or args.jobs or args.json):
@@ -51,7 +56,7 @@ def context_for(path: Path, args: argparse.Namespace) -> Context:
         return find_base(project(), args.base)
 
     # A base that was asked for by name must exist, needed or not.
-    return Context(project, base() if args.base else base)
+    return Context(project, base() if args.base else base, shares_stdin=True)
 
 
 def job_count(text: str) -> int:
