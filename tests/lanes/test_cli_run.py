@@ -78,6 +78,7 @@ def test_an_accepted_run_prints_the_answer_and_logs_one_line(cli_run):
         *("qwen|P|--effort|low", "claude|P|--provider|p", "claude|P|--safe-mode", "grok|P|--audit"),
         *("opencode|P|--provider|p", "pi|P|--provider|p"),
         *("claude|P|--verify| ", "--run", "claude|--doctor", "claude|P|--dir|.|--dir|.", "claude|P|--dir|absent"),
+        "claude|P|--expect-file|",
     ],
 )
 def test_bad_usage_starts_and_logs_nothing(cli_run, args):
@@ -141,6 +142,18 @@ def test_expect_json(cli_run):
         assert cli_run("claude", "P", "--expect-json").exits(code).stdout == ("" if code else f"{answer}\n")
 
 
+def test_an_answer_is_escaped_for_a_screen_and_whole_as_data(cli_run, checkout):
+    page = "Usage\n::\n\n    x ##[a] \x1b[2J \u2028."
+    Stub("claude", answering("claude", page))
+    assert not re.search(r"\n::|##\[|\x1b", cli_run("claude", "P").exits(0).stdout)
+    checkout.run("sh", "-c", "aunx cli-run claude P > page.rst").exits(0)
+    assert checkout.read("page.rst") == f"{page}\n"
+
+    Stub("claude", answering("claude", json.dumps({"page": page}, ensure_ascii=False)))
+    ran = cli_run("claude", "P", "--expect-json").exits(0)
+    assert (ran.json, "##[" in ran.stdout) == ({"page": page}, False)
+
+
 def test_expect_file(cli_run):
     for action, code in [("", 10), ("touch out", 10), ("echo a > out", 0), ("", 10), ("echo b > out", 0)]:
         Stub("claude", first=action)
@@ -184,6 +197,8 @@ def test_verify_runs_the_brief_then_the_flags_and_stops_at_a_failure(cli_run, mo
         ("## Verify commands\na\n# then\nb", ["a"], True),
         ("## Verify Commands\na", [], True),
         ("**Verify commands.** a", [], True),
+        ("```\n## Verify commands\na\n```", [], True),
+        ("```make``` first\n## Verify commands\na", ["a"], False),
     ],
 )
 def test_the_verify_section(text, commands, warns, capsys):
@@ -199,6 +214,11 @@ def test_a_verify_section_that_would_run_nothing_is_an_error(cli_run, section):
     write({"brief.md": f"## Verify commands\n{section}\n"})
     assert "brief.md: no command" in cli_run("claude", "--brief", "brief.md").exits(2).stderr
     assert not stub.ran
+
+
+def test_a_fence_left_open_cannot_hide_the_verify_section():
+    with pytest.raises(AunxError, match="never closed"):
+        verify_commands("```py\nx = 1\n\n## Verify commands\npytest", "brief.md")
 
 
 @given(st.lists(st.sampled_from(["## Verify commands", "```", "~~~", "a", "$ ", "$", "", "#", "<!--", "-->", "**b**"])))
@@ -218,7 +238,7 @@ def is_alive(pid):
 @pytest.mark.skipif(not Path("/proc/self").exists(), reason="reads /proc")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, None])
 @pytest.mark.parametrize("stage", ["lane", "verify"])
-def test_a_signal_or_a_timeout_leaves_no_process(stage, number):
+def test_a_signal_or_a_timeout_leaves_no_process(stage, number, capfd):
     hang = "sleep 1000 & a=$!; setsid sleep 1000 & echo $$ $a $! > partial; mv partial pids; wait"
     Stub("claude", first=hang if stage == "lane" else "")
     command = [
@@ -243,6 +263,7 @@ def test_a_signal_or_a_timeout_leaves_no_process(stage, number):
             break
     pids = Path("pids").read_text().split()
     assert runner.returncode == logged()[-1]["rc"] == (128 + number if number else 12 if stage == "lane" else 24)
+    assert f"cli-run[claude] {logged()[-1]['verdict']} rc={runner.returncode} " in capfd.readouterr().err
     assert len(pids) == 3
     assert not any(map(is_alive, pids))
 

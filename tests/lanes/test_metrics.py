@@ -102,3 +102,14 @@ def test_inventory_keeps_its_four_facts_apart(aunx, api):
     assert "box models: mock-model" in aunx("inventory", "--models").exits(0).stdout
     log.append(log.CALLS, {"lane": "box", "class": "auth"})
     assert facts("box")[3] is False
+    aunx("cli-run", "claude", "P").exits(18)
+    assert facts("claude")[3] is False
+    Stub("claude")
+    aunx("cli-run", "claude", "P", "--verify", "false").exits(24)
+    assert facts("claude")[3] is True
+
+
+def test_a_broken_adapter_is_one_row_of_the_inventory(aunx, monkeypatch):
+    Stub("grok")
+    monkeypatch.setattr("aunx.lanes.vendors.grok.Grok.has_auth", lambda *_: {}["key"])
+    assert "grok: KeyError: 'key'" in aunx("inventory").exits(0).stdout

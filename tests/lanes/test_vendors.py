@@ -57,7 +57,9 @@ def test_hermes(cli_run):
         ("HTTP 400: that model is not supported", "limit", 1, 16),
         ("I think the model is not supported.", "", 1, 18),
         ("", "no usable content", 1, 15),
-        ("", "hermes: error: bad flag", 2, 16),
+        ("", "Daily limit reached", 1, 15),
+        ("", "iteration limit reached; bad delimiter", 1, 18),
+        ("", "hermes: error: bad flag --limit", 2, 16),
         ("partial", "", 2, 10),
     ]:
         Stub("hermes", stdout, stderr, code)
@@ -66,6 +68,20 @@ def test_hermes(cli_run):
     stub = Stub("hermes")
     cli_run("hermes", "P", "--provider", "p", "--model", "m", "--effort", "e").exits(0)
     assert stub.argv[:-1] == ["--provider", "p", "-m", "m", "--reasoning", "e", "-z", "P", "--usage-file"]
+
+
+def test_codex_answers_in_its_output_file_in_both_modes(cli_run):
+    write_answer = 'while [ "$1" != -o ]; do shift; done; echo Final. > "$2"'
+    for stdout in (lines({"type": "turn.completed"}), answering("codex", "An aside.")):
+        Stub("codex", stdout, first=write_answer)
+        assert cli_run("codex", "P").exits(0).stdout == "Final.\n"
+        assert review("codex").text == "Final."
+
+
+@pytest.mark.parametrize("lane", ["claude", "codex", "gemini", "qwen", "pi", "opencode", "grok", "agy"])
+def test_half_an_emoji_does_not_lose_the_answer(cli_run, lane):
+    Stub(lane, answering(lane, "\ud83d \U0001f680 \\ud83d \ude80"))
+    assert cli_run(lane, "P").exits(0).stdout == "\ufffd \U0001f680 \\ud83d \ufffd\n"
 
 
 def test_qwen_needs_clean_telemetry(cli_run):

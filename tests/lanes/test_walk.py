@@ -68,6 +68,8 @@ def test_it_follows_the_chain_of_the_lane_that_just_failed(cli_run, checkout):
         ({"classes.json": classes(private=["codex"])}, "not eligible for private data"),
         ({"ai-orchestrator/classes.json": "{}"}, "classes.json"),
         ({"aunx.toml": 'ais = ["codex"]'}, "not selected in ais"),
+        ({"aunx.toml": "ais = []"}, "not selected in ais"),
+        (("AUNX_AIS", "none"), "not selected in ais"),
     ],
     ids=str,
 )
@@ -81,6 +83,13 @@ def test_what_keeps_a_run_on_its_lane(cli_run, checkout, monkeypatch, change, sa
         checkout.write(change)
     assert said in cli_run("codex", "P", *(change if isinstance(change, list) else ())).exits(15).stderr
     assert [record["lane"] for record in logged()] == ["codex", "qwen", "codex"]
+
+
+def test_a_policy_without_ais_leaves_the_choice_to_the_node_tools_files(cli_run, checkout):
+    checkout.write({"ai-orchestrator/fallbacks.json": TO_QWEN, "aunx.toml": 'main = "codex"'})
+    spent("codex"), Stub("qwen")
+    assert cli_run("codex", "P").exits(0).stderr.endswith("cli-run FALLBACK qwen\n")
+    assert "doctor: 6 enabled" in cli_run("--doctor").exits(10).stdout
 
 
 def test_only_a_spent_quota_walks_and_never_from_a_local_lane_to_a_remote_one(cli_run, checkout):

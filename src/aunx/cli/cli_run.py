@@ -6,7 +6,6 @@ Exit: 0 accepted, 2 usage, 10 empty or contract unmet, 11 no output, 12 timeout,
 
 import argparse
 import contextlib
-import os
 from pathlib import Path
 
 from aunx.errors import AunxError
@@ -30,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--provider", metavar="ID", help="pin the provider, on a lane that has several")
     add("--audit", action="store_true", help="read-only, and no fallback")
     add("--safe-mode", action="store_true", help="qwen's flag of that name")
-    add("--expect-file", metavar="PATH", type=Path, help="the run must create or change this file")
+    add("--expect-file", metavar="PATH", type=_file, help="the run must create or change this file")
     add("--expect-json", action="store_true", help="the answer must be JSON")
     add("--verify", metavar="CMD", action="append", default=[], help="a shell command that must pass afterwards")
     add("--verify-timeout", metavar="SECS", type=_seconds, default=600, help="for each such command (default 600)")
@@ -47,11 +46,12 @@ def run(args: argparse.Namespace) -> int:
     project = Project.find()
     folder = rules.rules_folder(project, Path(args.dir[0]) if args.dir else None)
     if args.doctor:
+        from aunx.cli.cli_run_scope import selected
         from aunx.lanes.cli_run.doctor import doctor
 
         if args.lane or args.brief:
             raise AunxError("--doctor takes no lane or prompt")
-        return doctor(project, folder, _selected(project), args.live)
+        return doctor(project, folder, selected(project), args.live)
     if args.live:
         raise AunxError("--run goes with --doctor")
     lane = order.lane_for(project, args.lane)
@@ -69,18 +69,19 @@ def run(args: argparse.Namespace) -> int:
         may_walk=not args.no_fallback,
         quiet=args.quiet,
     )
-    return run_lane(project, folder, lane, wanted, lambda: _selected(project))
+
+    def stand_ins() -> dict[str, list[str]]:
+        from aunx.cli import cli_run_scope
+
+        return cli_run_scope.stand_ins(project, folder, lane.name)
+
+    return run_lane(project, folder, lane, wanted, stand_ins)
 
 
-def _selected(project: Project) -> list[str] | None:
-    """The lanes of `ais`, or None where nothing is configured, as in a project that has only the Node tool's files."""
-    from aunx.dispatch import selected
-    from aunx.routing.catalog import find, lane_of
-
-    names = selected(project)
-    is_set = names or project.policy_file or project.personal.ais is not None or os.environ.get("AUNX_AIS")
-    reachable = [name for name in names if not ((ai := find(name)) and ai.kind == "chat")]
-    return [lane_of(name) for name in reachable] if is_set else None
+def _file(text: str) -> Path:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("needs a path")
+    return Path(text)
 
 
 def _seconds(text: str) -> float:

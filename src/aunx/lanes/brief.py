@@ -1,7 +1,6 @@
 """The verify section of a task brief."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from aunx.errors import AunxError
@@ -9,17 +8,20 @@ from aunx.terminal import say
 from aunx.text import one_line
 
 _OPENINGS = ("## Verify commands", "**Verify commands.**")
+_FENCE = r"\s*(`{3,}(?=[^`]*$)|~{3,})"  # with another backtick on the line, it is inline code
 
 
 def verify_commands(text: str, source: Path | str) -> list[str]:
     """The section's shell commands, one a line. Fenced lines never run, and are never dropped in silence."""
     if "verify commands" not in text.lower():
         return []
-    lines = list(_with_fences(text))
+    lines, unclosed = _with_fences(text)
     start = next((n for n, (line, fenced) in enumerate(lines) if not fenced and line.rstrip() in _OPENINGS), None)
     if start is None:
-        if any(re.match(r"(?i)\s*(?:#+\s*|\*\*)verify commands", line) for line, fenced in lines if not fenced):
-            _warn(source, f"no verify command runs, since no line is exactly `{_OPENINGS[0]}`")
+        if any(line.rstrip() in _OPENINGS for line in unclosed):
+            raise AunxError(f"{source}: no command of the verify section would run: a fence above it is never closed")
+        if any(re.match(r"(?i)\s*(?:#+\s*|\*\*)verify commands", line) for line, _ in lines):
+            _warn(source, f"no verify command runs, since no unfenced line is exactly `{_OPENINGS[0]}`")
         return []
     commands, lost = _section(lines[start + 1 :])
     if lost and not commands:
@@ -47,17 +49,19 @@ def _section(lines: list[tuple[str, bool]]) -> tuple[list[str], str]:
     return commands, "a `<!--` comment is never closed" if in_comment else lost
 
 
-def _with_fences(text: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is inside a fenced block. The fences themselves are left out."""
-    fence = ""
+def _with_fences(text: str) -> tuple[list[tuple[str, bool]], list[str]]:
+    """Each line but the fences, with whether it is fenced; and the lines of a block that is never closed."""
+    lines: list[tuple[str, bool]] = []
+    fence, opened = "", 0
     for line in text.split("\n"):
-        mark = re.match(r"\s*(`{3,}|~{3,})", line)
+        mark = re.match(_FENCE, line)
         if mark and not fence:
-            fence = mark[1]
+            fence, opened = mark[1], len(lines)
         elif mark and mark[1].startswith(fence) and line.strip() == mark[1]:
             fence = ""
         else:
-            yield line, bool(fence)
+            lines.append((line, bool(fence)))
+    return lines, [line for line, _ in lines[opened:]] if fence else []
 
 
 def _warn(source: Path | str, message: str) -> None:

@@ -63,8 +63,8 @@ def _facts(project: Project, lane: Lane, with_models: bool) -> Facts:
             raise AunxError("its configured provider or model is not a valid name")
         facts.auth_configured = lane.has_auth(Pick(lane=lane.name, provider=provider, model=model))
         listed = lane.models() if with_models or model else None
-    except AunxError as error:
-        facts.problem = redact(str(error))
+    except Exception as error:  # one plugin's fault must not hide the other lanes
+        facts.problem = redact(str(error) if isinstance(error, AunxError) else f"{type(error).__name__}: {error}")
         return facts
     if listed is not None and model:
         wanted = f"{provider}/{model}" if provider and lane.takes_provider else model
@@ -81,7 +81,7 @@ def _last_answers() -> dict[tuple[str, str | None], str]:
     answers: dict[tuple[str, str | None], str] = {}
     for record in map(parsed, log.lines(log.CALLS)):
         lane, when, outcome = at(record, "lane", str) or "", at(record, "ts", str), at(record, "class", str)
-        if outcome == "ok" and when:
+        if outcome in ("ok", "verify") and when:  # verify commands run only after an accepted answer
             answers[lane, None] = answers[lane, at(record, "model_requested", str)] = when
         elif outcome == "auth":
             answers = {key: value for key, value in answers.items() if key[0] != lane}

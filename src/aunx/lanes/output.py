@@ -1,13 +1,19 @@
 """Reads vendors' JSON, whose shape changes between releases: a field that is absent or odd reads as None."""
 
+import re
 from typing import Any, TypeVar
 
 import msgspec
 
 T = TypeVar("T")
 
+# A backslash, a surrogate pair, or (group 1) half of one.
+_ESCAPES = rb"\\(?:\\|ud[89ab]\w\w\\u[dD][c-fC-F]\w\w|(ud[89a-f]\w\w))"
+
 
 def parsed(data: bytes) -> Any:
+    if b"\\ud" in data:  # JavaScript cuts text inside an emoji, and writes the half, which msgspec refuses
+        data = re.sub(_ESCAPES, lambda match: b"\\ufffd" if match[1] else match[0], data)
     try:
         return msgspec.json.decode(data)
     except (ValueError, RecursionError):

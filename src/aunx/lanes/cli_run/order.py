@@ -1,6 +1,7 @@
 """What the user asked of a run, checked before anything starts."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,6 +12,9 @@ from aunx.lanes.cli_run.rules import FIELDS, Setting, objection
 from aunx.lanes.contract import Lane
 from aunx.lanes.registry import lane_named, lane_names
 from aunx.project import Project
+
+# Gives the lists that a lane must be on to stand in for the one named, each under the reason to skip one that is not.
+StandIns = Callable[[], dict[str, list[str]]]
 
 
 class Order(Struct, kw_only=True):

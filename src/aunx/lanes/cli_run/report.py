@@ -1,10 +1,16 @@
-"""What a run says on stderr."""
+"""What a run prints: the answer on stdout, and the rest on stderr."""
 
+import contextlib
+import os
+import stat
+import sys
 from typing import Any
 
 from aunx.lanes.contract import Reply
-from aunx.terminal import say
-from aunx.text import counted, one_line
+from aunx.lanes.output import parsed
+from aunx.lanes.program import utf8
+from aunx.terminal import say, say_json
+from aunx.text import counted, one_line, printable
 
 # By reason where that says more, else by outcome.
 _FIXES = {
@@ -23,6 +29,25 @@ _FIXES = {
 }
 
 
+def show_answer(text: str) -> None:
+    """Escaped for a terminal or a CI runner, which a pipe may lead to, but never so that data is spoilt."""
+    if printable(text) == text:
+        say(text)
+    elif _goes_to_a_file():
+        sys.stdout.buffer.write(utf8(text) + b"\n")
+        sys.stdout.flush()
+    elif (value := parsed(utf8(text))) is not None:
+        say_json(value)  # in JSON's own escapes
+    else:
+        say(text)
+
+
+def _goes_to_a_file() -> bool:
+    with contextlib.suppress(OSError):
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    return False
+
+
 def report(reply: Reply, record: dict[str, Any], quiet: bool) -> None:
     for note in reply.notes:
         say(f"cli-run note: {note}", err=True)
@@ -39,7 +64,7 @@ def report(reply: Reply, record: dict[str, Any], quiet: bool) -> None:
         one_line(f" route=provider:{provider} model:{model} effort:{effort} :: {reply.detail or _usage(reply)}"),
         err=True,
     )
-    if quiet or (reply.ok and not reply.refusals):
+    if quiet or record["class"] == "interrupted" or (reply.ok and not reply.refusals):
         return
     problem = (
         f"{counted(reply.refusals or 0, 'tool call')} denied, so the work may be partial" if reply.ok else reply.problem

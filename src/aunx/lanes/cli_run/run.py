@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from aunx.errors import AunxError, Interrupted
 from aunx.lanes import log
-from aunx.lanes.cli_run.order import Order
-from aunx.lanes.cli_run.report import report
+from aunx.lanes.cli_run.order import Order, StandIns
+from aunx.lanes.cli_run.report import report, show_answer
 from aunx.lanes.cli_run.rules import LanesFile, Setting
 from aunx.lanes.contract import Lane, Reply, Request
 from aunx.lanes.runner import attempt
@@ -45,7 +45,7 @@ class Attempt:
         self._request = Request(
             "cli-run", order.prompt, timeout=order.timeout, cwd=Path.cwd(), audit=order.audit, safe_mode=order.safe_mode
         )
-        self.conclude(Reply(lane.name, "cut_short", reason="killed"))  # until it has an answer
+        self.conclude(Reply(lane.name, "cut_short", detail="stopped before it answered", reason="killed"))
 
     @property
     def unsupported(self) -> str | None:
@@ -64,7 +64,7 @@ class Attempt:
         self.conclude(attempt(self.lane, self._pick, self._request, check))
         if not self.reply.ok:
             return
-        say(self.reply.text)
+        show_answer(self.reply.text)
         if order.verify:
             from aunx.lanes.cli_run.verify import verify
 
@@ -79,13 +79,14 @@ class Attempt:
         except KeyboardInterrupt as interrupt:
             number = interrupt.signal_number if isinstance(interrupt, Interrupted) else 2
             self.record |= {"verdict": "interrupted", "class": "interrupted", "rc": 128 + number, "reason": "killed"}
+            with contextlib.suppress(OSError):  # after SIGHUP there may be no terminal
+                report(self.reply, self.record, self._order.quiet)
             raise
         finally:
             log.append(log.CALLS, self.record)
 
 
-def run(project: Project, rules: Path, lane: Lane, order: Order, selected: Callable[[], list[str] | None]) -> int:
-    """`selected` gives the lanes that may receive this project's code, or None if any may."""
+def run(project: Project, rules: Path, lane: Lane, order: Order, stand_ins: StandIns) -> int:
     try:
         lanes = LanesFile(project, rules)
     except AunxError as error:
@@ -95,10 +96,10 @@ def run(project: Project, rules: Path, lane: Lane, order: Order, selected: Calla
         raise AunxError(f"{lane.name}: {why}")
     if not lanes.allows(lane.name):
         return _refuse(lane, order, "disabled", f"not enabled in {lanes.path}")
-    return _walk_from(first, lanes, order, selected)
+    return _walk_from(first, lanes, order, stand_ins)
 
 
-def _walk_from(current: Attempt, lanes: LanesFile, order: Order, selected: Callable[[], list[str] | None]) -> int:
+def _walk_from(current: Attempt, lanes: LanesFile, order: Order, stand_ins: StandIns) -> int:
     turned_off = os.environ.get("CLI_RUN_NO_FALLBACK", "").strip().lower() in ("1", "true", "yes", "on")
     may_walk = order.may_walk and not order.audit and not turned_off
     walk = None
@@ -110,7 +111,7 @@ def _walk_from(current: Attempt, lanes: LanesFile, order: Order, selected: Calla
             if is_spent and may_walk and not walk:
                 from aunx.lanes.cli_run.walk import Walk
 
-                walk = Walk.begin(lanes, selected(), current.lane, order)
+                walk = Walk.begin(lanes, stand_ins, current.lane, order)
             following = walk.after(name) if walk and is_spent else None
             if walk and not is_spent:
                 walk.record(name, current.record["class"], current.record["rc"])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from aunx import files
 from aunx.errors import AunxError
-from aunx.lanes.cli_run.order import Order
+from aunx.lanes.cli_run.order import Order, StandIns
 from aunx.lanes.cli_run.rules import LanesFile, objection, read_object
 from aunx.lanes.contract import Lane
 from aunx.lanes.output import at
@@ -22,25 +22,18 @@ class _Fallbacks(Struct):
     pools: dict[str, Any] = {}
 
 
-class _Eligibility(Struct):
-    public: list[str]
-    private: list[str]
-    read: list[str]
-    write: list[str]
-
-
 class Walk:
-    def __init__(self, lanes: LanesFile, selected: list[str] | None, first: Lane, order: Order, path: Path) -> None:
-        self._lanes, self._selected, self._first, self._order = lanes, selected, first, order
+    def __init__(self, lanes: LanesFile, stand_ins: StandIns, first: Lane, order: Order, path: Path) -> None:
+        self._lanes, self._first, self._order = lanes, first, order
         self._fallbacks = files.convert(read_object(path), _Fallbacks, path)
-        self._eligible = _eligible([lanes.rules, Path("ai-orchestrator"), Path(), lanes.project.root], first.name)
+        self._eligible = stand_ins()
         self._attempted = {first.name}
         self._exhausted: set[str] = set()
         self._pool: str | None = None  # named by the entry that led to the current lane
         self.hops: list[dict[str, object]] = []
 
     @classmethod
-    def begin(cls, lanes: LanesFile, selected: list[str] | None, first: Lane, order: Order) -> "Walk | None":
+    def begin(cls, lanes: LanesFile, stand_ins: StandIns, first: Lane, order: Order) -> "Walk | None":
         """None, with the reason on stderr, if this run must stay on its lane."""
         rules = lanes.rules
         named = os.environ.get("CLI_RUN_FALLBACKS")
@@ -52,7 +45,7 @@ class Walk:
             if pins or order.safe_mode or os.environ.get("AUNX_LANE"):
                 what = pins[0] if pins else "safe mode" if order.safe_mode else "lane"
                 raise AunxError(f"the {what} is pinned, so no other lane stands in")
-            return cls(lanes, selected, first, order, Path(named) if named else usual[0])
+            return cls(lanes, stand_ins, first, order, Path(named) if named else usual[0])
         except AunxError as error:
             say(f"cli-run fallback: {one_line(str(error))}", err=True)
             return None
@@ -96,8 +89,6 @@ class Walk:
         return "not installed" if lane.missing() else None
 
     def _unfit(self, lane: Lane) -> str | None:
-        if self._selected is not None and lane.name not in self._selected:
-            return "not selected in ais"
         if self._first.local and not lane.local:
             return "not local"
         if self._first.writes and not lane.writes:
@@ -105,20 +96,6 @@ class Walk:
         if (effort := self._order.asked.get("effort")) and objection(lane, "effort", effort.value):
             return "cannot take the pinned effort"
         return next((why for why, names in self._eligible.items() if lane.name not in names), None)
-
-
-def _eligible(folders: list[Path], first: str) -> dict[str, list[str]]:
-    """The lists that a stand-in must be on, by the reason given if it is not.
-
-    The work counts as private and as writing, unless the lane that the user chose is itself listed only for less.
-    """
-    path = next(filter(os.path.lexists, (folder / "classes.json" for folder in folders)), None)
-    if not path:
-        return {}
-    lists = files.convert(read_object(path).get("eligibility"), _Eligibility, f"{path}: eligibility")
-    data = "public" if first in lists.public and first not in lists.private else "private"
-    mode = "read" if first in lists.read and first not in lists.write else "write"
-    return {f"not eligible for {data} data": getattr(lists, data), f"not eligible to {mode}": getattr(lists, mode)}
 
 
 def _say_hop(lane: str, reason: str, exit_code: int | str) -> None:

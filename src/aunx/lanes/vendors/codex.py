@@ -36,7 +36,7 @@ class Codex(ProgramLane):
         request = job.request
         if "CODEX_API_KEY" in job.env:
             self._choose_login(job)
-        arguments = ["exec", "--json", "--color", "never", "--skip-git-repo-check"]
+        arguments = ["exec", "--json", "--color", "never", "--skip-git-repo-check", "-o", str(job.file("last.txt"))]
         if request.isolated:
             from aunx.lanes.vendors.codex_config import connection
 
@@ -47,12 +47,10 @@ class Codex(ProgramLane):
             arguments += ["--ephemeral", "--sandbox", "read-only", "--ignore-user-config", "--ignore-rules"]
             arguments += [word for setting in settings for word in ("-c", setting)]
             arguments += [word for feature in _FEATURES for word in ("--disable", feature)]
-        else:
-            arguments += ["-o", str(job.file("last.txt"))]
-            if request.audit:
-                arguments += ["--sandbox", "read-only", "--ignore-rules"]  # a rule lets a command leave the sandbox
-            elif request.edit:
-                arguments += ["--sandbox", "workspace-write"]
+        elif request.audit:
+            arguments += ["--sandbox", "read-only", "--ignore-rules"]  # a rule lets a command leave the sandbox
+        elif request.edit:
+            arguments += ["--sandbox", "workspace-write"]
         arguments += job.flags(model="-m")
         if job.pick.effort:
             arguments += ["-c", f'model_reasoning_effort="{job.pick.effort}"']
@@ -77,7 +75,7 @@ class Codex(ProgramLane):
         denied = [item for item in items if at(item, "type", str) in ("command_denied", "denied")]
         denied += [line for line in finished.stderr.lower().splitlines() if b"router:" in line and b"rejected" in line]
         reply = Reply(
-            text=(said[-1] if said else job.written("last.txt")) or "",
+            text=job.written("last.txt") or (said[-1] if said else None) or "",
             input_tokens=total(ends, "usage.input_tokens"),
             output_tokens=total(ends, "usage.output_tokens"),
             refusals=len(denied) or None,

@@ -18,6 +18,8 @@ _MISMATCH = (
     r"(?im)^(?:error|HTTP [45]\d\d).*model is not supported.*"
     r"|^.*(?:model is not supported when using|model_not_found).*"
 )
+# Limits of the task, which no other lane would get round. Any other is taken for the provider's quota.
+_OWN_LIMITS = rb"(?:context|token|output|length|size|time|iteration|turn|step|recursion|memory)s?[ _-]limit"
 
 
 class Hermes(ProgramLane):
@@ -49,7 +51,7 @@ class Hermes(ProgramLane):
 
     def unexplained_exit(self, finished: Finished) -> Outcome:
         said = finished.stderr.lower()
-        if b"no usable content" in said or b"degraded" in said:
+        if re.search(rb"no usable content|degraded|(?<![\w-])limit", re.sub(_OWN_LIMITS, b"", said)):
             return "quota"
         if b"hermes: error:" in said or b"toolset" in said:
             return "rejected"
