@@ -1,9 +1,6 @@
 """The collectors, one for each kind of file, and their items."""
 
-import contextlib
 import json
-import signal
-import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +9,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import msgspec
 import pytest
 
-from aunx.errors import AunxError, Interrupted
+from aunx.errors import AunxError
 from aunx.gate.decision import is_waived
 from aunx.gate.reports.wording import explanation, is_aside, label
 from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
+from aunx.process.signals import unwinding_when_asked_to_stop
 from aunx.text import one_line, printable
 
 if TYPE_CHECKING:
@@ -178,7 +176,7 @@ class ClaimItem(pytest.Item):
             self.add_marker(pytest.mark.xdist_group(f"aunx_{self.parent.kind}"))
 
     def runtest(self) -> None:
-        with _unwinding_on_sigterm():
+        with unwinding_when_asked_to_stop():
             self._outcome = outcome = self.parent.judge(self.name)
         if outcome.passed and not is_aside(outcome):
             return
@@ -208,20 +206,3 @@ class ClaimItem(pytest.Item):
 def attached_outcome(report: pytest.TestReport) -> Outcome | None:
     text = getattr(report, "aunx_outcome", None)
     return Outcome(**json.loads(text)) if text else None
-
-
-@contextlib.contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """By default the signal ends pytest at once, and a check's processes would live on."""
-    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
-        yield
-        return
-
-    def interrupt(number: int, _frame: object) -> None:
-        raise Interrupted(number)
-
-    signal.signal(signal.SIGTERM, interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,5 +1,6 @@
 """Reading users' files within limits, and writing files whole or not at all."""
 
+import contextlib
 import os
 import stat
 from pathlib import Path
@@ -11,6 +12,8 @@ from aunx.errors import AunxError
 
 T = TypeVar("T")
 MIB = 1024 * 1024
+_PARTIAL = ".aunx-tmp"
+_swept: set[Path] = set()
 
 
 def read_text(path: Path, limit: int = MIB) -> str:
@@ -70,17 +73,43 @@ def convert(data: object, kind: type[T], source: Path | str) -> T:
 
 def write_atomically(path: Path, content: str | bytes, mode: int | None = None) -> None:
     """Replace `path` in one step. An existing file keeps its permissions unless `mode` is given."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}.tmp")
+    data = content.encode() if isinstance(content, str) else content
     try:
-        partial.write_bytes(content.encode() if isinstance(content, str) else content)
-        if mode is not None or path.exists():
-            partial.chmod(stat.S_IMODE(path.stat().st_mode) if mode is None else mode)
-        partial.replace(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.parent not in _swept:
+            _swept.add(path.parent)
+            remove_partials(path.parent)
+        while not _replace(path, data, mode):
+            pass
     except OSError as error:
         raise AunxError(f"{path}: cannot write: {error.strerror}") from error
+
+
+def _replace(path: Path, data: bytes, mode: int | None) -> bool:
+    """False if another run took our partial file for a leftover, which each does once at most."""
+    partial = partial_beside(path)
+    try:
+        partial.write_bytes(data)
+        with contextlib.suppress(FileNotFoundError):
+            if mode is not None or path.exists():
+                partial.chmod(stat.S_IMODE(path.stat().st_mode) if mode is None else mode)
+            partial.replace(path)
+            return True
+        return False
     finally:
         partial.unlink(missing_ok=True)
+
+
+def partial_beside(path: Path) -> Path:
+    return path.with_name(f".{os.urandom(8).hex()}{_PARTIAL}")
+
+
+def remove_partials(folder: Path) -> None:
+    """Remove what killed runs had half written, before a `git add` takes it."""
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder):
+            if name.endswith(_PARTIAL):
+                (folder / name).unlink(missing_ok=True)
 
 
 def inside(root: Path, path: str) -> Path:

@@ -18,6 +18,8 @@ _PINNED = {
     "GIT_OPTIONAL_LOCKS": "0",  # looking must not rewrite the index
     "GIT_TERMINAL_PROMPT": "0",
 }
+# These hold a lock in the user's repository, which a SIGKILL to our process group must not make them leave behind.
+_LOCKING = frozenset({"update-index", "update-ref", "write-tree"})
 
 
 class GitError(AunxError):
@@ -64,6 +66,7 @@ class Repo:
             as_process=True,
             istream=None if stdin is None else subprocess.PIPE,
             env=_PINNED | self.env,
+            start_new_session=not _LOCKING.isdisjoint(args),
         )
         with handle.proc as process:
             try:
@@ -72,7 +75,8 @@ class Repo:
                 process.terminate()
                 raise
         if process.returncode not in ok:
-            raise GitError(f"git {args[0]}: {err.decode(errors='replace').strip() or f'exit {process.returncode}'}")
+            command = next(word for word in args if word != "-c" and "=" not in word)
+            raise GitError(f"git {command}: {err.decode(errors='replace').strip() or f'exit {process.returncode}'}")
         return bytes(out)
 
     def text(self, *args: str, stdin: bytes | None = None, ok: tuple[int, ...] = (0,)) -> str:

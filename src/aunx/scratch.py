@@ -2,11 +2,10 @@
 
 import contextlib
 import os
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from aunx.process import try_lock
+from aunx.process.locks import claim
 
 _PREFIX = "aunx-scratch-"
 
@@ -14,19 +13,19 @@ _PREFIX = "aunx-scratch-"
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
     """An empty, private folder outside the project."""
-    holder = _temporary_root() / f"{_PREFIX}{os.urandom(8).hex()}"
-    _clear_leftovers(holder.parent)
-    holder.mkdir(0o700)
-    descriptor = os.open(holder, os.O_RDONLY)
-    try:
-        while not try_lock(descriptor):  # another run is looking at it, for an instant
-            time.sleep(0.001)
-        # Made once the lock is held, so an unlocked holder with this inside has lost its owner.
-        (holder / "work").mkdir()
+    root = _temporary_root()
+    _clear_leftovers(root)
+    with contextlib.ExitStack() as stack:
+        while True:
+            holder = root / f"{_PREFIX}{os.urandom(8).hex()}"
+            holder.mkdir(0o700)
+            # Until it is locked, another run may take it for a leftover.
+            with contextlib.suppress(FileNotFoundError):
+                if stack.enter_context(claim(holder)):
+                    stack.callback(remove_tree, holder)
+                    (holder / "work").mkdir()
+                    break
         yield holder / "work"
-    finally:
-        remove_tree(holder)
-        os.close(descriptor)
 
 
 def remove_tree(folder: Path) -> None:
@@ -53,12 +52,6 @@ def _temporary_root() -> Path:
 
 def _clear_leftovers(root: Path) -> None:
     for holder in (root / name for name in os.listdir(root) if name.startswith(_PREFIX)):
-        with contextlib.suppress(OSError):
-            descriptor = os.open(holder, os.O_RDONLY | os.O_NOFOLLOW | os.O_DIRECTORY)
-            try:
-                status = os.fstat(descriptor)
-                was_in_use = (holder / "work").exists() or time.time() - status.st_mtime > 60
-                if status.st_uid == os.getuid() and was_in_use and try_lock(descriptor):
-                    remove_tree(holder)
-            finally:
-                os.close(descriptor)
+        with contextlib.suppress(OSError), claim(holder, own=True) as is_abandoned:
+            if is_abandoned:
+                remove_tree(holder)

@@ -3,7 +3,6 @@
 import contextlib
 import gc
 import os
-import signal
 import sys
 from collections.abc import Callable
 from typing import NoReturn
@@ -12,18 +11,19 @@ from aunx.errors import AunxError, Interrupted
 from aunx.terminal import say
 
 INTERNAL_ERROR = 70
+_CTRL_C = 130
 
 
 def run_and_exit(command: Callable[[], int]) -> NoReturn:
     """Run a command or a hook as the whole of this process."""
     # Imports allocate much and free little, so collecting during them only costs start-up time.
     gc.set_threshold(100_000)
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if signal.getsignal(number := getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(number, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     _load_msgspec()
+    from aunx.process.signals import unwind_when_asked_to_stop
+
+    unwind_when_asked_to_stop()
     code = exit_code(command)
     gc.freeze()  # spares the interpreter a last collection of everything
     sys.exit(code)
@@ -45,22 +45,18 @@ def exit_code(command: Callable[[], int]) -> int:
         _complain(str(error))
         return error.exit_code
     except KeyboardInterrupt as interrupt:
-        return 128 + (interrupt.signal_number if isinstance(interrupt, Interrupted) else signal.SIGINT)
+        return 128 + interrupt.signal_number if isinstance(interrupt, Interrupted) else _CTRL_C
     except BrokenPipeError:
+        from aunx.process.signals import BROKEN_PIPE
+
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+        return 128 + BROKEN_PIPE
     except OSError as error:
         _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
         return 2
     except Exception as error:
         _complain(f"internal error: {type(error).__name__}: {error}{_log_traceback()}")
         return INTERNAL_ERROR
-
-
-def _interrupt(number: int, _frame: object) -> None:
-    # A second signal must not cut the cleanup short.
-    signal.signal(number, lambda *_: None)
-    raise Interrupted(number)
 
 
 def _complain(message: str) -> None:

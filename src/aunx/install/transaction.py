@@ -1,7 +1,6 @@
 """Carries out a plan whole or not at all. What a killed run left half done is undone by the next."""
 
 import contextlib
-import glob
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
@@ -14,7 +13,7 @@ from aunx.environment import state_folder
 from aunx.errors import AunxError
 from aunx.git import Repo
 from aunx.install.plan import Content, Plan, Step, holds, on_disk
-from aunx.process import try_lock
+from aunx.process.locks import claim
 
 
 class _Journal(msgspec.Struct):
@@ -39,9 +38,8 @@ class Transaction:
     @contextlib.contextmanager
     def planning(self, dry_run: bool = False) -> Iterator[Plan]:
         """An empty plan, over files that no other set-up is changing and that no killed one has left behind."""
-        descriptor = os.open(self._guarded, os.O_RDONLY)
-        try:
-            if not try_lock(descriptor):
+        with claim(self._guarded.resolve()) as is_ours:
+            if not is_ours:
                 raise AunxError("another `aunx init` or `aunx hooks` is at work here; let it finish")
             plan = Plan()
             if self.was_cut_short and dry_run:
@@ -50,14 +48,12 @@ class Transaction:
                 self._undo(self._read())
                 plan.notes.append("An earlier run was cut short; what it did was undone first.")
             yield plan
-        finally:
-            os.close(descriptor)
 
     def apply(self, plan: Plan) -> None:
         if plan.steps:
             steps = {os.fsencode(path): step for path, step in plan.steps.items()}
             journal = _Journal(1, steps, [os.fsencode(folder) for folder in plan.new_folders()])
-            _remove_partials(self._journal)
+            files.remove_partials(self._journal.parent)
             files.write_atomically(self._journal, msgspec.msgpack.encode(journal), 0o600)
             try:
                 for path, step in plan.steps.items():
@@ -79,7 +75,7 @@ class Transaction:
     def _undo(self, journal: _Journal) -> None:
         for name, step in reversed(journal.steps.items()):
             path = Path(os.fsdecode(name))
-            _remove_partials(path)
+            files.remove_partials(path.parent)
             # A file that holds anything else was never reached, or has been edited since.
             if holds(on_disk(path), step.after):
                 _place(path, step.before)
@@ -91,16 +87,11 @@ def _place(path: Path, content: Content | None) -> None:
     if content is None:
         path.unlink()
     elif content.link:
-        partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
+        partial = files.partial_beside(path)
         partial.symlink_to(os.fsdecode(content.data))
         partial.replace(path)
     else:
         files.write_atomically(path, content.data, content.mode)
-
-
-def _remove_partials(path: Path) -> None:
-    for partial in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"):
-        partial.unlink()
 
 
 def _remove_if_empty(folders: Iterable[Path]) -> None:
