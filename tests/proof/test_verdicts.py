@@ -2,6 +2,8 @@
 
 import socket
 
+from aunx.proof import report
+from aunx.proof.prove import Proof, TestVerdict
 from tests.proof.conftest import BUGGY, FIXED, SOURCE, TEST, TEST_FILE, TEST_ID, prove, verdicts
 
 OLD = """
@@ -241,6 +243,20 @@ def test_named_tests_a_base_and_the_report(fixed):
     assert shown.startswith("CONFIRMED: 1 of 1 failed without the change and passed with it")
     assert f"- CONFIRMED `{TEST_ID}` (before: failed, after: passed)" in shown
     assert "```text\ntests/test_pager.py:5: in test_last_page\n    assert pages(5, 2) == 3\nE   " in shown
+
+
+def test_a_long_report_keeps_the_test_that_spoils_the_proof(capsys):
+    alike = {"verdict": "INCONCLUSIVE", "before": "error", "after": "passed", "reason": "the same"}
+    tests = [TestVerdict(id=f"test_{number}", **alike) for number in range(300)]
+    tests.append(TestVerdict(id="test_`red`\n", **alike | {"after": "failed"}))
+    report.show(Proof(verdict="INCONCLUSIVE", reason="why", base="abc", tests=tests))
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[2] == "- INCONCLUSIVE `` test_`red`\\x0a `` (before: error, after: failed)"
+    assert lines[8:] == ["- INCONCLUSIVE 298 more tests; `--json` lists all"]
+
+
+def test_a_repository_with_no_commit(checkout):
+    assert "no commit yet" in checkout.aunx("prove").exits(2).stderr
 
 
 def test_nothing_to_run_and_bad_arguments(buggy):

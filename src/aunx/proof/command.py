@@ -23,7 +23,9 @@ def prove_work_tree(
 ) -> tuple[Proof, list[str]]:
     """The proof, and the records that were written for it. Ids are as pytest gives them in the current folder."""
     repo = project.repo
-    start = repo.merge_base(base) if base else repo.resolve("HEAD") or repo.empty_tree
+    if not (head := repo.resolve("HEAD")):
+        raise AunxError("there is no commit yet, so no old source to compare with; commit the code without the fix")
+    start = repo.merge_base(base) if base else head
     named = [_from_project_root(project, test) for test in dict.fromkeys(tests)]
     if python:
         interpreter.find(project, python)  # a wrong one is an error even when there is nothing to run

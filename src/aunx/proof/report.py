@@ -1,13 +1,14 @@
 """A proof as Markdown that reads well in a terminal and can be pasted into a pull request."""
 
 import re
+from collections import Counter
 
 from aunx.proof.prove import Proof, TestVerdict
 from aunx.terminal import Style, say
 from aunx.text import counted, fenced, one_line
 
 _STYLES: dict[str, Style] = {"CONFIRMED": "good", "INCONCLUSIVE": "unsure", "NOT_REPRODUCED": "faint"}
-_MOST_ALIKE = 3
+_MOST_SHOWN, _MOST_ALIKE = 20, 3
 
 
 def show(proof: Proof) -> None:
@@ -15,18 +16,31 @@ def show(proof: Proof) -> None:
     if not proof.tests:
         return
     say()
-    groups: dict[tuple[str, str, str, str], list[TestVerdict]] = {}
-    for test in sorted(proof.tests, key=lambda test: list(_STYLES).index(test.verdict)):
-        groups.setdefault((test.verdict, test.id.partition("[")[0], test.before, test.after), []).append(test)
-    for (verdict, function, before, after), tests in groups.items():
-        for test in tests[:_MOST_ALIKE]:
+    for verdict, style in _STYLES.items():
+        tests = [test for test in proof.tests if test.verdict == verdict]
+        shown = _varied(tests)
+        for test in shown:
             seed = f", PYTHONHASHSEED={test.seed}" if test.seed else ""
-            say("- ", (_STYLES[verdict], verdict), f" {_code(test.id)} (before: {before}, after: {after}{seed})")
+            say("- ", (style, verdict), f" {_code(test.id)} (before: {test.before}, after: {test.after}{seed})")
             if verdict != "NOT_REPRODUCED":
                 say(f"  {_code(test.reason)}")
-        if rest := len(tests[_MOST_ALIKE:]):
-            say("- ", (_STYLES[verdict], verdict), f" {counted(rest, 'more case')} of {_code(function)}")
+        if rest := len(tests) - len(shown):
+            say("- ", (style, verdict), f" {counted(rest, 'more test')}; `--json` lists all")
     _show_failure(proof)
+
+
+def _varied(tests: list[TestVerdict]) -> list[TestVerdict]:
+    """Of a long list, those that spoil the proof, then a few of each function and of each reason."""
+    if len(tests) <= _MOST_SHOWN:
+        return tests
+    seen: Counter[str] = Counter()
+    shown = []
+    for test in sorted(tests, key=lambda test: test.after not in ("failed", "error")):
+        traits = (test.id.partition("[")[0], test.reason)
+        if all(seen[trait] < _MOST_ALIKE for trait in traits):
+            seen.update(traits)
+            shown.append(test)
+    return shown[:_MOST_SHOWN]
 
 
 def _show_failure(proof: Proof) -> None:

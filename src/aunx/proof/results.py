@@ -193,7 +193,7 @@ class Reading(msgspec.Struct, kw_only=True):
         ran = test.ran_project or raw.get("spawned")
         if read := raw.get("read") or ((self.untrusted or not test.ran_project) and raw.get("read_at_import")):
             return f"it reads the source text of {self.line(read)}, which shows nothing about behaviour"
-        if test.exception in (HANG, CRASH) and not ran:
+        if test.exception in (HANG, CRASH) and not (ran or raw.get("stopped_looking")):
             return f"{test.message}, without having run any of the project's code"
         if self.untrusted and _LIMITS.match(test.message):
             return f"it ran into a limit of the sandbox: {test.message}"

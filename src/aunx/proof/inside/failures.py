@@ -6,7 +6,6 @@ import ast
 import builtins
 import inspect
 import linecache
-import os
 import re
 import traceback
 from types import CodeType, FrameType
@@ -111,6 +110,4 @@ def _spells(code: CodeType, keyword: str) -> bool:
 def stack_of(dump: str, places: Places) -> str:
     """The project's and the tests' frames in what `faulthandler` wrote, outermost first."""
     frames = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)[::-1]
-    return "\n".join(
-        f"{places.shown(file)}:{line}: in {name}" for file, line, name in frames if places.holds(os.path.abspath(file))
-    )
+    return "\n".join(f"{places.shown(file)}:{line}: in {name}" for file, line, name in frames if places.holds(file))

@@ -8,6 +8,7 @@ import inspect
 import os
 import random
 import signal
+import sys
 import threading
 from collections.abc import Callable, Generator
 from types import CodeType
@@ -84,6 +85,15 @@ class Session:
         for name, value in {**_OVERRIDES, **({} if self._job["keep_filters"] else _FILTERS)}.items():
             if hasattr(options, name):
                 setattr(options, name, value)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        """Have Hypothesis try the same examples each time, and stop at the first that fails."""
+        if hypothesis := sys.modules.get("hypothesis"):
+            phases = [phase for phase in hypothesis.Phase if phase.name not in ("shrink", "explain")]
+            steady = {"derandomize": True, "database": None, "report_multiple_bugs": False, "phases": phases}
+            hypothesis.settings.register_profile("aunx", hypothesis.settings.default, **steady)
+            hypothesis.settings.load_profile("aunx")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: object) -> list[Any] | None:

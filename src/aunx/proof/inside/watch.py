@@ -18,6 +18,7 @@ _LIBRARY = os.path.dirname(os.__file__)
 # These read source to run it, or to quote it in a traceback or a warning.
 _HONEST_READERS = re.compile(r"(traceback|warnings|runpy|doctest|pdb|logging/__init__)(\.py|>)$")
 _LOADING = {"get_code", "exec_module", "_find_and_load", "stack", "getouterframes"}
+_MOST_CALLS = 20_000  # watching calls slows a test several times over
 _WRITING = os.O_WRONLY | os.O_RDWR
 
 
@@ -109,6 +110,7 @@ class Watch:
         self._noted = None
 
     def look_for_project_code(self) -> None:
+        self._calls_left = _MOST_CALLS
         sys.settrace(self._on_call)
         threading.settrace(self._on_call)
 
@@ -125,6 +127,10 @@ class Watch:
         code = frame.f_code
         if code.co_flags & 1 and self._places.is_source(code.co_filename):
             self._say("ran_project", True)
+            self.stop_looking()
+        self._calls_left -= 1
+        if not self._calls_left:
+            self._say("stopped_looking", True)
             self.stop_looking()
         return lines.on_call(frame, event, argument) if settings["trace"] else None
 
