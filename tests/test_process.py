@@ -160,3 +160,11 @@ def test_scratch_folders_go_and_leftovers_are_cleared_but_live_ones_stay():
     with scratch_folder() as first, scratch_folder() as second:
         assert {*temporary.iterdir()} == {first.parent, second.parent}
     assert not list(temporary.iterdir())
+
+
+def test_a_python_whose_posix_spawn_lacks_setsid(monkeypatch):
+    def refuse(*_, **__):
+        raise NotImplementedError
+
+    monkeypatch.setattr(os, "posix_spawnp", refuse)
+    assert process.run("exit 3", timeout=60).ending == "exit 3"
