@@ -138,3 +138,14 @@ def test_globs_agree_with_the_standard_library(checkout):
             assert sorted(filter(covers(pattern), names)) == wanted
 
     agree()
+
+
+def test_an_item_is_not_met_by_its_own_words():
+    Path("a.md").write_bytes(b"one\r\n")
+    assert_verdicts(
+        [
+            ("UNVERIFIABLE", "holds this very item", {"file": "DONE.toml", "contains": "anything"}),
+            ("UNVERIFIABLE", "holds this very item", {"file": "./DONE.toml", "matches": "anything"}),
+            ("NOT_MET", "occurs 1 time", {"file": "a.md", "matches": r"[^\r\n]+\r?\n", "count": 0}),
+        ]
+    )

@@ -18,7 +18,7 @@ _FOREIGN = {".git", "__pycache__", "node_modules", ".pytest_cache", ".mypy_cache
 
 
 class Tree:
-    """A folder, as one batch of probes sees it. Globs leave out `own_file`, which holds every text that is sought."""
+    """A folder, as one batch of probes sees it. `own_file` holds every text that is sought, so it is left out."""
 
     def __init__(self, folder: Path, own_file: str) -> None:
         self._folder = folder
@@ -86,6 +86,8 @@ class Tree:
         return os.path.basename(name) in _FOREIGN or os.path.exists(os.path.join(self._folder, name, "pyvenv.cfg"))
 
     def _text(self, name: str) -> str:
+        if os.path.normpath(os.path.join(self._folder, name)) == self._own_file:
+            raise AunxError(f"{name} holds this very item, so reading it shows nothing")
         try:
             text = files.decode(files.read_bytes(self._folder / name, MAX_BYTES), name)
         except AunxError as error:

@@ -1,32 +1,14 @@
-"""Counts regular expressions' matches in a child process, since a thread cannot stop one that runs away."""
+"""Counts the matches of all the file probes' patterns, in as few searches as memory allows."""
 
 import contextlib
-import marshal
-import sys
 from collections.abc import Sequence
 
-from aunx import files, process
+from aunx import files
 from aunx.claims.paths import Tree
 from aunx.errors import AunxError
+from aunx.process.search import count_all
 
 _BATCH_CHARACTERS = 8 * files.MIB
-# One line a search: the number of matches, or `-` if time ran out. A pattern that ran away is not tried again.
-_WORKER = """
-import marshal, re, signal, sys
-signal.signal(signal.SIGALRM, signal.default_int_handler)
-slow = set()
-for pattern, text, seconds in marshal.loads(sys.stdin.buffer.read()):
-    count = "-"
-    if (pattern, seconds) not in slow:
-        try:
-            signal.setitimer(signal.ITIMER_REAL, seconds)
-            found = sum(1 for _ in re.finditer(pattern, text, re.MULTILINE))
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            count = found
-        except KeyboardInterrupt:
-            slow.add((pattern, seconds))
-    print(count)
-"""
 
 
 class Counts:
@@ -62,17 +44,7 @@ def count_matches(searches: Sequence[tuple[str, str, float]], tree: Tree) -> Cou
 
 
 def _search(batch: list[tuple[str, str, str, float]], counts: Counts) -> None:
-    finished = process.run(
-        [sys.executable, "-IS", "-Wignore", "-c", _WORKER],
-        # marshal writes a text once, however many patterns search it.
-        stdin=marshal.dumps([(pattern, text, seconds) for pattern, _, text, seconds in batch]),
-        timeout=60 + sum(search[-1] for search in batch),
-        limit=32 * len(batch) + 4096,
-    )
-    if not finished.ok:
-        raise AunxError(
-            f"the search for `matches` broke ({finished.ending}): {finished.stderr.decode(errors='replace')}"
-        )
-    for (pattern, name, _, _), count in zip(batch, finished.stdout.split(), strict=True):
-        if count != b"-":
-            counts.known[pattern, name] = int(count)
+    found = count_all([(pattern, text, seconds) for pattern, _, text, seconds in batch])
+    for (pattern, name, _, _), count in zip(batch, found, strict=True):
+        if count is not None:
+            counts.known[pattern, name] = count

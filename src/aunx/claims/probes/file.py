@@ -42,11 +42,23 @@ class FileProbe(Probe, kw_only=True):
             raise ValueError("`at_least` must be a finite number")
         if self.count is not None and (self.any or (self.contains and self.matches)):
             raise ValueError("`count` goes with `contains` or with `matches`, not both, and not with `any`")
+        if self._seeks_the_unseen():
+            raise ValueError("line ends read as `\\n` and a BOM is dropped, so test for `\\r` or a BOM with `command`")
         if self.matches:
             try:
                 re.compile(self.matches, re.MULTILINE)
             except (re.error, RecursionError, OverflowError) as error:
                 raise ValueError(f"`matches` is not a valid regular expression: {error}") from error
+
+    def _seeks_the_unseen(self) -> bool:
+        """A claim that these are absent could not fail."""
+        if any("\r" in text or text[0] == "\ufeff" for text in (self.contains, self.lacks) if text):
+            return True
+        if self.count != 0 or not self.matches:
+            return False
+        # In a pattern, one inside a class or an optional one (`\r?\n`) does no harm.
+        outside_classes = re.sub(r"\\[^r]|\[[^][]*\]", "", self.matches)
+        return re.search(r"(\\r|\r)(?![?*])", outside_classes) is not None
 
     def expected(self) -> str:
         sought = self.contains or self.matches

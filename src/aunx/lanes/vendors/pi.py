@@ -12,6 +12,7 @@ from aunx.lanes.output import at, dollars, events, parsed, total
 from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
+from aunx.project import repository_root
 
 
 class Pi(ProgramLane):
@@ -78,5 +79,4 @@ class Pi(ProgramLane):
 
 
 def _project_folders(root: Path, cwd: Path) -> list[Path]:
-    repository = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-    return [repository, cwd.resolve()]
+    return [repository_root(root) or root, cwd.resolve()]
