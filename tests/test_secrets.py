@@ -39,7 +39,12 @@ def test_a_private_key_is_masked_line_by_line(footer):
 
 
 @pytest.mark.parametrize(
-    "text", ["postgres://app:{}@db/main", 'password = "{}"', '{{"api_key": "{}"}}', "DB_PASSWORD={}\n"]
+    "text",
+    [
+        *("postgres://app:{}@db/main", "redis://:{}@cache", '{{"api_key": "{}"}}', "DB_PASSWORD={}\n"),
+        *('password = "{}"', 'API_KEY: str = "{}"', "SECRET_KEY = '{}$(x'", '{{"Authorization": "Bearer {}-abcd"}}'),
+        *("db:\n  password: {}y\r\n", "[default]\naws_secret_access_key = {}/+\n"),
+    ],
 )
 def test_likely_credentials_are_masked_but_block_nothing(text):
     text = text.format("hunter2hunter2x")
@@ -49,6 +54,7 @@ def test_likely_credentials_are_masked_but_block_nothing(text):
 
 def test_ordinary_code_is_left_alone():
     code = 'token = read_token(path)\nheaders = {"Authorization": f"Bearer {token}"}\nsha = "%s"\n' % ("ab12" * 10)
+    code += 'secret = derive_sha256_secret\ntoken = "$DEPLOY_TOKEN_2"\n'
     assert secrets.mask(code) == code
 
 

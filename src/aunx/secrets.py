@@ -27,11 +27,14 @@ _KEYS = {
 _PRIVATE_KEY = r"-----BEGIN[A-Z ]{0,24} PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]|-(?!----)){0,16000})"
 _KEY_LINE = r"[A-Za-z0-9+/=]{4,}"
 
-# Probably credentials: worth masking, but not worth blocking a commit. Group 1 is the value.
+# Probably credentials: worth masking, but not worth blocking a commit. The last group that matches is the value.
 _SECRET_NAME = r"(?:password|passwd|secret|token|api[_-]?key|(?:secret|access|private)[_-]?key)"
+_QUOTED = r"""["']((?!\$)(?=[^\s"']{0,200}\d)[^\s"'{}<>]{12,500})["']"""
+_BARE = r"((?=\S{0,200}\d)[a-z0-9+/=-]{16,500})\r?$"  # as in YAML and INI; a name in code has `_` or `.` by that length
 _LIKELY = (
-    r"://[^\s/:@]{1,200}:([^\s/@{}$<>%]{4,200})@",
-    rf"""(?i){_SECRET_NAME}["']?[ \t]{{0,4}}[:=][ \t]{{0,4}}["']((?=[^\s"']{{0,200}}\d)[^\s"'{{}}$<>]{{12,500}})["']""",
+    r"://[^\s/:@]{0,200}:([^\s/@{}$<>%]{4,200})@",
+    rf"""(?im){_SECRET_NAME}["']?(?:: ?str)?[ \t]{{0,4}}[:=][ \t]{{0,4}}(?:{_QUOTED}|{_BARE})""",
+    r"Bearer ((?=\S{0,200}\d)[\w.~+/=-]{20,})",
     r"(?m)(?:PASSWORD|SECRET|TOKEN|KEY)=((?=\S{0,200}\d)[\w+/=@!#.-]{12,500})\r?$",
     r"(?<![\w-])(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})",
 )
@@ -95,7 +98,8 @@ def redact(output: str) -> str:
 
 
 def _mask_value(match: re.Match[str]) -> str:
-    return match.string[match.start() : match.start(1)] + MASK + match.string[match.end(1) : match.end()]
+    start, end = match.span(match.lastindex or 1)
+    return match.string[match.start() : start] + MASK + match.string[end : match.end()]
 
 
 def _mask_key_body(match: re.Match[str]) -> str:

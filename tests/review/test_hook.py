@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import time
 from pathlib import Path
 
@@ -81,7 +82,7 @@ def test_the_hook_judges_exactly_what_is_committed(checkout, host, tmp_path):
     checkout.git("reset", "-q", "--hard")
     commit(checkout, "--amend").exits(0)
     checkout.stage({"b.py": None})
-    assert "b.py" in commit(checkout).exits(0).output
+    assert "1 file" in commit(checkout).exits(0).output
 
     checkout.git("worktree", "add", "-q", tmp_path / "linked")
     linked = Checkout(tmp_path / "linked")
@@ -155,6 +156,14 @@ def test_a_fix_that_restores_the_old_code_is_recorded_too(shop, blocked):
 
 
 @needs_sandbox
+def test_a_fix_that_leaves_git_nothing_to_commit_says_how_to_keep_the_test(shop, blocked):
+    shop.write({PATH: GOOD})
+    advice = re.search("keep them with: (.*)", commit(shop, "-a").output)[1]
+    shop.run("sh", "-c", f"{advice} -am 'Test paging'").exits(0)
+    assert committed(shop) == [f".aunx/findings/{blocked}.toml", f"tests/regressions/test_paging_{blocked}.py"]
+
+
+@needs_sandbox
 def test_an_abandoned_change_blocks_nothing_and_leaves_nothing(shop, blocked):
     shop.git("reset", "-q", "--hard")
     shop.stage({PATH: GOOD.replace("must be positive", "must be above zero")})
@@ -211,6 +220,27 @@ def test_without_a_terminal_a_slow_review_holds_the_commit_and_the_next_attempt_
     assert (home / "calls").read_text() == "\n"
 
 
+@needs_sandbox
+def test_a_review_left_by_a_held_commit_does_not_hide_a_later_finding(shop):
+    ScriptedLane(review=step(CLEAN, sleep=0.5), verify=PROOF)
+    shop.commit({"pyproject.toml": FILES["pyproject.toml"] + "review.hold_after = 0.1\n"})
+    shop.stage({PATH: BUGGY})
+    shop.run("aunx-review").exits(3)
+    (lock,) = wait_for(lambda: list(shop.root.glob(".git/aunx/cache/*.lock")))
+    wait_for(lock.with_suffix("").exists)
+    (shop.root / ".git/in.json").write_text(json.dumps(found(CLAIM)))
+    shop.aunx("verify", ".git/in.json").exits(1)
+    assert wait_for(lambda: {shop.run("aunx-review").returncode} - {3}) == {1}
+
+
+def wait_for(result):
+    deadline = time.monotonic() + 120
+    while not (value := result()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return value
+
+
 def test_with_a_terminal_it_waits_and_shows_progress(shop, home):
     ScriptedLane(review=step(CLEAN, sleep=2))
     shop.commit({"pyproject.toml": FILES["pyproject.toml"] + "review.hold_after = 0.1\n"})
@@ -228,7 +258,7 @@ def test_with_a_terminal_it_waits_and_shows_progress(shop, home):
 @needs_sandbox
 def test_aunx_fix_stages_a_repair_that_only_the_work_tree_has(shop, blocked):
     shop.write({PATH: GOOD})
-    assert "staged" in shop.aunx("fix", blocked).exits(0).stdout
+    assert "staged" in shop.aunx("fix").exits(0).stdout
     assert shop.git("show", f":{PATH}") == GOOD + "\n\nDEFAULT_SIZE = 20"
 
 
@@ -254,7 +284,7 @@ def test_a_doubt_that_a_later_test_clears_is_forgotten(shop):
     lane = ScriptedLane(review=found(MADE_UP), verify={"unsure": "more"})
     shop.stage({PATH: BUGGY})
     shop.aunx("review").exits(0)
-    assert "INCONCLUSIVE" in shop.aunx("findings").stdout
+    assert shop.aunx("findings", "--json").json["findings"][0]["verdict"] == "INCONCLUSIVE"
     lane.script(review=found(MADE_UP), verify=DISPROOF)
     shop.stage({PATH: BY_HAND})
     shop.aunx("review").exits(0)

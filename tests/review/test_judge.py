@@ -94,6 +94,11 @@ def test_a_quoted_guard_must_be_there_and_not_be_the_cited_line(shop, line, quot
     assert judged(shop, refuted, MADE_UP)[0].verdict == verdict
 
 
+def test_a_line_of_a_test_is_no_guard(shop):
+    refuted = {"refuted": {"file": "tests/test_paging.py", "line": 5, "quote": "assert page_count(5, 2) == 3"}}
+    assert judged(shop, refuted, MADE_UP)[0].verdict == "INCONCLUSIVE"
+
+
 def test_a_wrong_claim_does_not_hide_a_right_one_on_the_same_line(shop):
     wrong = CLAIM | {"title": "Empty lists raise", "trigger": "no items"}
     ScriptedLane(review=found(wrong, CLAIM, CLAIM), verify=[answer("assert page([], 1, 2) == []", []), PROOF])

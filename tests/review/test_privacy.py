@@ -13,6 +13,7 @@ PRIVATE = "src/shop/customers/accounts.py"
 SOURCE = "from shop.paging import page\n\n" + "".join(
     f"{MARK}_{n} = page(['{MARK} holdings'], 1, {n})\n" for n in range(9)
 )
+SOURCE += f"{MARK} = 1000\n"
 POLICY = FILES["pyproject.toml"] + 'private = ["src/shop/customers/**"]\n'
 WITH_BOX = POLICY.replace('"scripted"', '"scripted", "box"')
 
@@ -38,6 +39,7 @@ ROADS = {
     "deletion": {PRIVATE: None},
     "rename": {PRIVATE: None, "src/shop/open.py": SOURCE + "x = 1\n"},
     "rewriting rename": {PRIVATE: None, "src/shop/open.py": "".join(SOURCE.splitlines(True)[:3]) + "x = 1\n" * 90},
+    "one short line": {PRIVATE: None, "src/shop/open.py": f"{MARK} = 1000\n"},
     "copy": {"src/shop/open.py": SOURCE},
     "lifting the rule": {"pyproject.toml": FILES["pyproject.toml"], PRIVATE: SOURCE + f"{MARK} = 1\n"},
     "a record's patch": {

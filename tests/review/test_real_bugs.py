@@ -122,10 +122,12 @@ def test_a_repair_that_breaks_a_test_goes_back(shop):
 
 POLICY = FILES["pyproject.toml"]
 SUITE = "from {} import page\n\n\ndef test_last():\n    assert page([1], 1, 5) == [1]\n"
+BY_SUFFIX = "[pytest]\npython_files = *_test.py\n"
 # The project's folder, its module, that module's name, and its other files.
 LAYOUTS = {
     "flat, tests beside": ("", "paging.py", "paging", {"test_paging.py": SUITE}),
     "tests in a package": ("", "shop/paging.py", "shop.paging", {"tests/__init__.py": "", "tests/test_a.py": SUITE}),
+    "named by suffix": ("", "paging.py", "paging", {"a_test.py": SUITE, "pytest.ini": BY_SUFFIX}),
     "no tests yet": ("", "shop/paging.py", "shop.paging", {}),
     "subfolder": ("api/", "src/shop/paging.py", "shop.paging", {"test/test_a.py": SUITE, "src/shop/__init__.py": ""}),
 }

@@ -248,7 +248,7 @@ def test_a_lanes_name_given_to_another_program_has_no_cache(shop, home):
 
 def test_callers_are_code_and_rules_are_found_past_a_link(shop):
     lane = ScriptedLane(review=CLEAN)
-    prose = ["# page them all", 'HELP = "turn the page over"', "from shop.paging import page", "def page(): ..."]
+    prose = ["# page them all", 'HELP = "next, page it"', "from shop.paging import page", "def page(): ..."]
     uses = ["first = page([], 1, 2)", "most = paging.SIZE * 2"]
     (shop.root / "AGENTS.md").symlink_to("CLAUDE.md")
     shop.git("add", "AGENTS.md")

@@ -12,7 +12,8 @@ _STANDINGS = {"fails": "still fails", "differs": "does not pass", "unknown": "co
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.set_defaults(action=_list, json=False)
+    parser.set_defaults(action=_list)
+    parser.add_argument("--json", action="store_true", help="print the list as JSON")
     actions = parser.add_subparsers(metavar="ACTION")
     for name, action, summary in (
         ("list", _list, "one line a finding (the default)"),
@@ -25,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         if name != "list":
             subparser.add_argument("id", metavar="ID", help="the finding's id, or the start of it")
         if name in ("list", "show"):
-            subparser.add_argument("--json", action="store_true", help="print it as JSON")
+            subparser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print it as JSON")
         if name == "dismiss":
             subparser.add_argument("--why", required=True, metavar="TEXT", help="the reason, kept in the record")
 

@@ -10,12 +10,14 @@ from aunx.text import one_line
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="the finding's id, or the start of it")
+    parser.add_argument(
+        "id", nargs="?", metavar="ID", help="the finding's id, or the start of it; by default the one that blocks"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     project = Project.find()
-    known = manage.look_up(project, args.id)
+    known = manage.only_blocking(project) if args.id is None else manage.look_up(project, args.id)
     staged, unstaged = manage.apply_repair(project, known)
     if not staged and not unstaged:
         say("The repair is already in the work tree.")

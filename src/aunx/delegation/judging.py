@@ -11,7 +11,6 @@ from aunx.change import between
 from aunx.delegation import verdict
 from aunx.delegation.acceptance import Acceptance, Commands
 from aunx.delegation.build import Build
-from aunx.delegation.secrecy import all_private
 from aunx.outcome import Outcome
 from aunx.project import Project
 from aunx.routing.catalog import other_family
@@ -62,7 +61,7 @@ def judge(
     for file in change.files:
         by_family[authors[file.path].family].files.append(file)
     for family, part in by_family.items():
-        done = review(all_private(project) if private else project, part, brief=brief, required=True, unlike=family)
+        done = review(project, part, brief=brief, required=True, unlike=family, private=private, waived=waive)
         judged.reviews.append(done)
         judged.items += verdict.waived(_review_items(done), waive)
         judged.self_check |= bool(done.reviewed) and (

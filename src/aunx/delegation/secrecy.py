@@ -1,10 +1,7 @@
 """What a remote lane must not be given."""
 
-import copy
 from collections.abc import Callable
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from aunx.change import Change
 from aunx.privacy import Privacy
@@ -29,10 +26,3 @@ def is_private_file(project: Project, commit: str, path: Path) -> bool:
     root, privacy = project.repo.root, Privacy(project, [commit])
     places = (path.parent.resolve() / path.name, path.resolve())
     return any(privacy.covers(place.relative_to(root).as_posix()) for place in places if place.is_relative_to(root))
-
-
-def all_private(project: Project) -> Project:
-    """The project with every file private, for the review of work that was private as a whole."""
-    view = copy.copy(project)
-    view.personal = replace(project.personal, private=["*"])
-    return view

@@ -189,14 +189,15 @@ def _conclusion(verdict: str, judged: "Judged", branch: str | None, base: str) -
 
 def _review(review: "Review") -> None:
     """Not the review's own page, whose commands are for a staged change."""
-    from aunx.review import render, repair
+    from aunx.review import render
 
     for finding in review.findings:
         render.show_finding(finding, in_full=False)
         if finding.blocks:
             render.show_block("The test:", finding.judgement.source)
             render.show_block("It fails:", finding.judgement.report)
-            render.show_block("It passes with this repair:", repair.as_diff(finding.judgement.repair) + "\n")
+            render.show_block("It passes with this repair:", finding.judgement.diff)
+            say("")
     _left_out("Not sent to a model:", [(file.file, file.reason) for file in review.unreviewed if not file.missed])
     notes(review.work.notes)
 

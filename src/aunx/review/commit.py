@@ -37,7 +37,8 @@ def review_commit(project: Project, change: changes.Change, merged: Merged) -> i
         with plan.job.progress.shown():
             done: Work | None = work()
     else:
-        done = hold.within(project.policy.review.hold_after, plan.job, work)
+        last_found = max((pending.found_at for pending in plan.follow_up.confirmed), default=0.0)
+        done = hold.within(project.policy.review.hold_after, plan.job, work, not_before=last_found)
     if done is None:
         review = plan.unfinished(f"still under way after {project.policy.review.hold_after:g} s")
         show(review, verdict=False)
@@ -56,7 +57,7 @@ def review_commit(project: Project, change: changes.Change, merged: Merged) -> i
         if finding.id in done.undo or finding in review.holding:
             record = msgspec.structs.replace(finding.record(), undo=done.undo.get(finding.id))
             additions[ledger.path_of(project, finding.id)] = ledger.dumps(record).encode()
-    return _add_to_commit(project, additions) if additions else CLEAN
+    return _add_to_commit(project, additions, alone=not change.files) if additions else CLEAN
 
 
 def _outdated_records(plan: Plan, merged: Merged) -> list[ledger.Record]:
@@ -124,7 +125,7 @@ def _derive_patches(plan: Plan, work: Work, outdated: list[ledger.Record]) -> No
             job.note(f"this change breaks the undo patch of {record.id}, which the gate replays; run `{again}`")
 
 
-def _add_to_commit(project: Project, additions: dict[str, bytes]) -> int:
+def _add_to_commit(project: Project, additions: dict[str, bytes], alone: bool) -> int:
     repo = project.repo
     for path, content in additions.items():
         file = repo.root / path
@@ -143,4 +144,6 @@ def _add_to_commit(project: Project, additions: dict[str, bytes]) -> int:
     repo.stage(additions)
     for path in additions:
         say(("good", "Added to this commit:"), f" {one_line(path)}")
+    if alone:  # git looks for something to commit in the index as it was before the hook
+        say(f"If git now finds nothing to commit, keep them with: git add -f {names} && git commit")
     return CLEAN

@@ -20,11 +20,11 @@ class _Handover(msgspec.Struct):
     work: Work
 
 
-def within(seconds: float, job: Job, work: Callable[[], Work]) -> Work | None:
+def within(seconds: float, job: Job, work: Callable[[], Work], *, not_before: float) -> Work | None:
     """The result of `work`, or None if it is not ready in time. It then goes on, for the next attempt to pick up.
 
     The result is handed over once and whole, failures included: the cache keeps no failure, so a lane that takes
-    longer than this to fail would otherwise hold the commit for ever.
+    longer than this to fail would otherwise hold the commit for ever. One from before `not_before` knows too little.
     """
     project, change, cache = job.project, job.change, job.cache
     subject = (project.root, change.base, change.tree, [(file.path, file.merged) for file in change.files])
@@ -32,7 +32,8 @@ def within(seconds: float, job: Job, work: Callable[[], Work]) -> Work | None:
 
     def fresh() -> Work | None:
         handover = cache.get(key, _Handover)
-        return handover.work if handover and time.time() - handover.finished_at < _FRESH_SECONDS else None
+        oldest = max(not_before, time.time() - _FRESH_SECONDS)
+        return handover.work if handover and handover.finished_at >= oldest else None
 
     def work_once() -> None:
         cache.folder.mkdir(parents=True, exist_ok=True)

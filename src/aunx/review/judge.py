@@ -16,7 +16,6 @@ from aunx.review.finding import Finding, Judgement
 from aunx.review.outline import Outline
 from aunx.review.prompts import Edit, Refutation, VerifyAnswer
 from aunx.review.reach import CitedCode
-from aunx.review.related import module_name
 from aunx.review.sources import Sources
 from aunx.text import clip
 
@@ -34,8 +33,7 @@ class Judge:
         """`local` is whether the verifier may be shown private files."""
         self._sources, self._finding, self._local = sources, finding, local
         self._project, self._tree, self._claim = sources.project, sources.change.tree, finding.claim
-        name = re.sub(r"\W", "_", module_name(self._claim.file), flags=re.ASCII).strip("_")[:40]
-        self.test_path = f"{suite.regression_folder(sources)}/test_{name}_{finding.id}.py"
+        self.test_path = suite.regression_path(sources, self._claim.file, finding.id)
 
     def obstacle(self) -> str | None:
         """Why no test could run here, whatever a lane wrote."""
@@ -73,6 +71,8 @@ class Judge:
     def _by_quote(self, refuted: Refutation) -> Judgement:
         if self._claim.severity == "high":
             return inconclusive("a claim of high severity is dropped only by a passing test", retry=True)
+        if not repair.is_source(self._sources.layout, refuted.file):
+            return inconclusive("the quoted guard is not in the project's Python source")
         lines = self._sources.lines(refuted.file, self._local) or []
         quote = [row.strip() for row in refuted.quote.strip().split("\n")]
         numbers = range(refuted.line, refuted.line + len(quote))

@@ -43,6 +43,14 @@ def look_up(project: Project, id: str) -> Known:
     return matches[0]
 
 
+def only_blocking(project: Project) -> Known:
+    blocking = [entry for entry in everything(project) if entry.finding.blocks]
+    if len(blocking) != 1:
+        ids = ", ".join(entry.finding.id for entry in blocking)
+        raise AunxError(f"name one of the findings {ids}" if ids else "no finding is open and CONFIRMED")
+    return blocking[0]
+
+
 def try_test(project: Project, known: Known) -> Retest:
     """Run a finding's test on a copy of the work tree."""
     from aunx.proof.snapshot import capture

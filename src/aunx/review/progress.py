@@ -1,23 +1,21 @@
 """One live line on the terminal. Hook runners hold back stdout and stderr, so it goes to the terminal itself."""
 
 import contextlib
-import os
 import threading
 from collections import Counter
 from collections.abc import Iterator
 from typing import TextIO
 
+from aunx.process.tty import open_terminal
 from aunx.text import one_line
 
 _QUIET_SECONDS = 0.5  # a review that ends sooner shows nothing, and does not pay for importing rich
 
 
 def has_terminal() -> bool:
-    try:
-        os.close(os.open("/dev/tty", os.O_WRONLY))
-    except OSError:
-        return False
-    return True
+    if terminal := open_terminal():
+        terminal.close()
+    return terminal is not None
 
 
 class Progress:
@@ -44,11 +42,11 @@ class Progress:
 
     @contextlib.contextmanager
     def shown(self) -> Iterator[None]:
-        if not has_terminal():
+        if not (terminal := open_terminal()):
             yield
             return
         finished = threading.Event()
-        with open("/dev/tty", "w") as terminal:
+        with terminal:
             painter = threading.Thread(target=self._paint, args=(terminal, finished), daemon=True)
             painter.start()
             try:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from aunx.proof.ledger import Verdict
 from aunx.review.finding import Finding
 from aunx.review.job import Unreviewed
-from aunx.review.result import BLOCKED, NOT_REVIEWED, SCAN_FIRST, Review, hit_id
+from aunx.review.result import BLOCKED, NO_LANE, NOT_REVIEWED, SCAN_FIRST, TOO_LARGE, Review, hit_id
 from aunx.terminal import Style, say
 from aunx.text import counted, one_line
 
@@ -103,9 +103,11 @@ def _show_unreviewed(entries: Iterable[Unreviewed]) -> None:
     by_reason: dict[tuple[bool, str], list[str]] = {}
     for entry in entries:
         by_reason.setdefault((entry.missed, entry.reason), []).append(entry.file)
+    by_reason.pop((False, SCAN_FIRST), None)
+    if (False, NO_LANE) in by_reason:
+        say(("faint", f"{NO_LANE.capitalize()}."))
+        by_reason = {key: paths for key, paths in by_reason.items() if key[0] or key[1] == TOO_LARGE}
     for (missed, reason), paths in sorted(by_reason.items()):
-        if reason == SCAN_FIRST:
-            continue
         more = f" and {len(paths) - _PATHS_SHOWN} more" * (len(paths) > _PATHS_SHOWN)
         label: tuple[Style, str] = ("unsure", "NOT REVIEWED") if missed else ("faint", "Not sent to a model:")
         say(label, one_line(f" {', '.join(paths[:_PATHS_SHOWN])}{more} ({reason})"))

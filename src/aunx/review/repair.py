@@ -45,14 +45,6 @@ def is_applied(edit: Edit, content: bytes) -> bool:
     return new in content and (old in new or old not in content)
 
 
-def as_diff(edits: list[Edit]) -> str:
-    rows = []
-    for edit in edits:
-        changed = difflib.unified_diff(edit.old.splitlines(), edit.new.splitlines(), lineterm="")
-        rows += [edit.file, *(row for row in list(changed)[2:] if not row.startswith("@@"))]
-    return "\n".join(rows)
-
-
 def diff(path: str, old: bytes, new: bytes) -> str:
     """For people to read, so with credentials masked."""
     rows = difflib.unified_diff(masked_lines(as_text(old)), masked_lines(as_text(new)), lineterm="", n=2)

@@ -14,6 +14,8 @@ from aunx.review.scan import Hit, Scan
 
 CLEAN, BLOCKED, NOT_REVIEWED = 0, 1, 3
 SCAN_FIRST = "the scan blocked the change first"
+TOO_LARGE = "over 8 MiB, so not scanned either"
+NO_LANE = "no lane is selected, so the scan alone decides"
 
 
 class Review(msgspec.Struct, kw_only=True):

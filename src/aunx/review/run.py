@@ -8,7 +8,7 @@ from aunx.project import Project
 from aunx.review.finding import Finding, merge
 from aunx.review.followup import FollowUp
 from aunx.review.job import Brief, Job, Unreviewed, Work
-from aunx.review.result import SCAN_FIRST, Review, hit_id
+from aunx.review.result import NO_LANE, SCAN_FIRST, TOO_LARGE, Review, hit_id
 from aunx.review.scan import scan
 
 __all__ = ["Brief", "Plan", "Review", "review", "scan_only"]
@@ -99,14 +99,14 @@ class Plan:
 
         def why_not(file: FileChange) -> str:
             if file.opaque:
-                return {"too large": "over 8 MiB, so not scanned either"}.get(file.opaque, file.opaque)
+                return TOO_LARGE if file.opaque == "too large" else file.opaque
             if self.is_stopped:
                 return SCAN_FIRST
             if file.path in skipped:
                 return "no blast radius"
             if job.sources.is_record(file.path) or self.follow_up.is_our_test(file.path):
                 return "a finding's record or test, which the gate replays"
-            return "" if has_lanes else "no lane is selected, so the scan alone decides"
+            return "" if has_lanes else NO_LANE
 
         return why_not
 

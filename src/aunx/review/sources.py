@@ -90,11 +90,10 @@ class Sources:
         derived = {path for path, entry in self.entries.items() if entry.blob in blobs}
         # Git sees no rename once most of a file is rewritten, and none when a part moves to another file.
         taken = {line.strip() for file in self.change.files if covers(file.old_path) for _, line in file.removed()}
-        moved = {line for line in taken if len(line) >= 20 and not line.startswith(("import ", "from "))}
+        moved = {line for line in taken if not line.startswith(("import ", "from "))}
         for file in self.change.files:
             was_private = covers(file.old_path) or file.old_blob in blobs
-            took_lines = moved and any(line.strip() in moved for _, line in file.added())
-            if was_private or took_lines or any(map(covers, _link_targets(file))):
+            if was_private or (moved and _took_from(moved, file)) or any(map(covers, _link_targets(file))):
                 derived.add(file.path)
         for record in ledger.load(self.project, self.change.tree):
             if record.test and record.file and covers(record.file):
@@ -104,6 +103,13 @@ class Sources:
 
 def masked_lines(text: str) -> list[str]:
     return split_lines(secrets.mask(text))
+
+
+def _took_from(moved: set[str], file: FileChange) -> bool:
+    """A short line, or one that the file had already, may be a coincidence. In a new file less is taken on trust."""
+    shortest = 20 if file.old_blob else 10
+    shared = {text for _, line in file.added() if len(text := line.strip()) >= shortest and text in moved}
+    return bool(shared and shared - set(map(str.strip, split_lines(file.old_text))))
 
 
 def _link_targets(file: FileChange) -> list[str]:

@@ -1,6 +1,7 @@
 """The project's own tests: where a new one belongs, and which ones speak for some code."""
 
 import posixpath
+import re
 from collections import Counter
 
 from aunx.review.related import Mentions, module_name
@@ -14,8 +15,15 @@ def test_modules(sources: Sources) -> list[str]:
     return [path for path in sources.entries if path.startswith(prefix) and layout.is_test_module(path)]
 
 
-def regression_folder(sources: Sources) -> str:
-    """From the repository's root."""
+def regression_path(sources: Sources, cited: str, id: str) -> str:
+    """From the repository's root, and named as the project's tests are, so that its pytest collects it."""
+    name = re.sub(r"\W", "_", module_name(cited), flags=re.ASCII).strip("_")[:40] + f"_{id}"
+    tests = test_modules(sources)
+    by_suffix = tests and all(path.endswith("_test.py") for path in tests)
+    return f"{_regression_folder(sources)}/" + (f"{name}_test.py" if by_suffix else f"test_{name}.py")
+
+
+def _regression_folder(sources: Sources) -> str:
     project, entries = sources.project, sources.entries
     if chosen := project.policy.review.tests:
         return posixpath.normpath(project.prefix + chosen)
