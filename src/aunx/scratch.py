@@ -1,18 +1,21 @@
 """Temporary folders that remove themselves, and are cleared by the next run if we were killed."""
 
 import contextlib
+import errno
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from aunx.errors import AunxError
 from aunx.process.locks import claim
 
 _PREFIX = "aunx-scratch-"
+_ROOM = 256 * 1024
 
 
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """An empty, private folder outside the project."""
+    """An empty, private folder outside the project. If its disk is full at the end, the work done there is an error."""
     root = _temporary_root()
     _clear_leftovers(root)
     with contextlib.ExitStack() as stack:
@@ -25,7 +28,22 @@ def scratch_folder() -> Iterator[Path]:
                     stack.callback(remove_tree, holder)
                     (holder / "work").mkdir()
                     break
-        yield holder / "work"
+        try:
+            yield holder / "work"
+        except AunxError:
+            _require_room(holder)
+            raise
+        _require_room(holder)
+
+
+def _require_room(holder: Path) -> None:
+    """On a full disk, tests and git fail in ways that look like verdicts, and seldom say why."""
+    try:
+        with (holder / "room").open("xb") as file:
+            file.write(bytes(_ROOM))
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise AunxError(f"{holder.parent}: {error.strerror}; free some space, or set TMPDIR") from error
 
 
 def remove_tree(folder: Path) -> None:
