@@ -26,6 +26,7 @@ def test_the_policy_is_found_from_a_subfolder(checkout, files):
         ({"aunx.toml": "privat = []\n"}, "aunx.toml: .*unknown field `privat`"),
         ({"aunx.toml": 'ais = "codex"\n'}, "aunx.toml: Expected `array`, got `str` - at `ais`"),
         ({"aunx.toml": "ais = [\n"}, "aunx.toml: not valid TOML"),
+        ({"aunx.toml": "ais =\xa0[]\n"}, "line 1, column 6., where there is a NO-BREAK SPACE"),
         ({"aunx.toml": "a = " + "[" * 100_000}, "aunx.toml: .*(nested|recursion|depth)"),
         ({"aunx.toml": "ais = []".encode("utf-16")}, "aunx.toml: line 1 is not UTF-8"),
         ({"aunx.toml": "#" * 2_000_000}, "aunx.toml: larger than the limit of 1 MiB"),

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import stat
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +13,8 @@ from aunx.errors import AunxError
 
 T = TypeVar("T")
 MIB = 1024 * 1024
+_KEY_PARTS = 100
+_LONG_KEY = rf"""(?:^|[{{,])[\s\[]*+(?:(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')\s*+\.\s*+){{{_KEY_PARTS}}}"""
 _PARTIAL = ".aunx-tmp"
 _swept: set[Path] = set()
 
@@ -44,10 +47,13 @@ def decode(data: bytes, source: Path | str) -> str:
 def parse_toml(text: str, source: Path | str) -> dict[str, Any]:
     import tomllib
 
+    # The parser's time and memory grow with the square of a key's length.
+    if any(line.count(".") >= _KEY_PARTS and re.search(_LONG_KEY, line) for line in text.split("\n")):
+        raise AunxError(f"{source}: nested too deeply: a key has more than {_KEY_PARTS} parts")
     try:
         return tomllib.loads(text)
     except ValueError as error:
-        raise AunxError(f"{source}: not valid TOML: {error}") from error
+        raise AunxError(f"{source}: not valid TOML: {error}{_lookalike(text, error)}") from error
     except RecursionError as error:
         raise AunxError(f"{source}: nested too deeply") from error
 
@@ -58,9 +64,18 @@ def parse_json(text: str, source: Path | str) -> Any:
     try:
         return json.loads(text)
     except ValueError as error:
-        raise AunxError(f"{source}: not valid JSON: {error}") from error
+        raise AunxError(f"{source}: not valid JSON: {error}{_lookalike(text, error)}") from error
     except RecursionError as error:
         raise AunxError(f"{source}: nested too deeply") from error
+
+
+def _lookalike(text: str, error: ValueError) -> str:
+    """Names the character that a parser stopped at, if it is not ASCII: a pasted space or quote looks right."""
+    import unicodedata
+
+    place = re.search(r"line (\d+),? column (\d+)", str(error))
+    found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    return "" if found.isascii() else f", where there is a {unicodedata.name(found, 'character that is not ASCII')}"
 
 
 def convert(data: object, kind: type[T], source: Path | str) -> T:

@@ -17,10 +17,12 @@ def policy_table(read: Callable[[str], bytes | None], where: str = "") -> tuple[
     """The name and the raw table of the policy in one folder, whose files `read` gives, on disk or in a commit."""
     found = []
     for name in POLICY_FILES:
-        data = read(name)
-        if data is None or (name == "pyproject.toml" and b"aunx" not in data):
+        if (data := read(name)) is None:
             continue
-        table: Any = files.parse_toml(files.decode(data, where + name), where + name)
+        text = files.decode(data, where + name)
+        if name == "pyproject.toml" and "aunx" not in text:
+            continue
+        table: Any = files.parse_toml(text, where + name)
         if name == "pyproject.toml":
             table = table.get("tool")
             table = table.get("aunx") if isinstance(table, dict) else None
