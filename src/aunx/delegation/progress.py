@@ -13,6 +13,7 @@ import msgspec
 from aunx.delegation import commits
 from aunx.delegation.build import Build
 from aunx.errors import AunxError
+from aunx.git import GitError
 from aunx.process import try_lock
 from aunx.project import Project
 from aunx.proof.trees import QUIETLY
@@ -47,13 +48,14 @@ class Progress:
 
     def find(self, id: str, key: str) -> Build | None:
         repo = self._project.repo
-        row = repo.text("for-each-ref", "--format=%(parent) %(body)", self._ref(id), ok=(0, 128))
-        commit, _, text = row.partition(" ")
         try:
+            row = repo.text("for-each-ref", "--format=%(parent) %(body)", self._ref(id))
+            commit, _, text = row.partition(" ")
             note = msgspec.json.decode(text, type=_Note)
-        except (msgspec.DecodeError, UnicodeError):
-            return None
-        if (note.format, note.key) != (1, key):
+            if (note.format, note.key) != (1, key):
+                return None
+            repo.run("rev-list", "--objects", "--quiet", f"{commit}^!", "--")  # all of the work is still there
+        except (GitError, msgspec.DecodeError, UnicodeError):
             return None
         files = list(commits.edits_between(repo, f"{commit}^", commit))
         return Build(lane=note.lane, family=note.family, commit=commit, files=files)
@@ -63,7 +65,11 @@ class Progress:
         if built.commit:
             repo, note = self._project.repo, msgspec.json.encode(_Note(1, key, built.lane, built.family)).decode()
             holder = commits.commit_tree(repo, built.commit, f"aunx wave keeps {id}\n\n{note}\n", built.commit)
-            repo.run(*QUIETLY, "update-ref", self._ref(id), holder)
+            try:
+                repo.run(*QUIETLY, "update-ref", self._ref(id), holder)
+            except GitError:  # git will not write over a damaged ref
+                (repo.common_dir / self._ref(id)).unlink(missing_ok=True)
+                repo.run(*QUIETLY, "update-ref", self._ref(id), holder)
 
     def _ref(self, id: str) -> str:
         return f"refs/aunx/{self._name}/{digest(id)[:12]}"

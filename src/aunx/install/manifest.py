@@ -1,8 +1,10 @@
 """MANIFEST.json: the role assignment, and the record of what set-up wrote. The Node tool's has the same shape."""
 
+import contextlib
 import hashlib
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -87,7 +89,8 @@ class RulesFolder:
             raise AunxError(f"{path}: a symbolic link; name the real folder with --dir")
         if not path.exists():
             return None
-        return files.convert(files.parse_json(files.read_text(path), path), dict[str, Any], path)
+        with _with_remedy():
+            return files.convert(files.parse_json(files.read_text(path), path), dict[str, Any], path)
 
     def _load(self, name: str) -> Manifest | None:
         if (data := self._raw(path := self.path / name)) is None:
@@ -96,4 +99,13 @@ class RulesFolder:
             raise AunxError(f"{path} was not written by set-up, and is left alone; name another folder with --dir")
         if data.get("format", _FORMAT) != _FORMAT:
             raise AunxError(f"{path} is in a newer format; upgrade pytest-aunx")
-        return files.convert(data, Manifest, path)
+        with _with_remedy():
+            return files.convert(data, Manifest, path)
+
+
+@contextlib.contextmanager
+def _with_remedy() -> Iterator[None]:
+    try:
+        yield
+    except AunxError as error:
+        raise AunxError(f"{error}; restore the file from git, or delete it and run `aunx init` again") from error
