@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from aunx.errors import Interrupted
 
 BROKEN_PIPE = signal.SIGPIPE
-CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
+CRASHES = {getattr(signal, name): name for name in ("SIGSEGV", "SIGABRT", "SIGBUS", "SIGFPE", "SIGILL")}
 
 
 def unwind_when_asked_to_stop() -> None:

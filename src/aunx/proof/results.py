@@ -1,17 +1,16 @@
 """What a trial found, and how much of it can be believed."""
 
 import re
-import signal
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 import msgspec
 
+from aunx.process.signals import CRASHES
 from aunx.secrets import redact
 from aunx.text import clip
 
 HANG, CRASH = "hang", "crash"
-_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL)
 _LIMITS = re.compile(r"MemoryError|OSError: \[Errno (12|27|28)\]")
 
 
@@ -178,8 +177,8 @@ class Reading(msgspec.Struct, kw_only=True):
         code = raw.get("code", 0)
         if raw.get("hung"):
             kind, message = HANG, f"still running after {raw['seconds']:.0f} s"
-        elif -code in _CRASHES:
-            kind, message = CRASH, f"the interpreter crashed ({signal.Signals(-code).name})"
+        elif -code in CRASHES:
+            kind, message = CRASH, f"the interpreter crashed ({CRASHES[-code]})"
         else:
             return TestResult(
                 outcome="error", message=f"early exit: pytest ended in the test (exit {code})", exited=True

@@ -124,8 +124,7 @@ def _supervise(
     project: Project, trial: Trial, snapshot: Snapshot, cwd: Path, job: dict[str, Any], reading: Reading
 ) -> TrialResult:
     command = [str(snapshot.python), "-m", f"{INSIDE_NAME}.supervisor"]
-    # A loop that never ends often never stops allocating either.
-    limits = {"RLIMIT_CORE": 0, "RLIMIT_DATA": os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2}
+    limits = None
     if trial.sandbox:
         from aunx.proof import sandbox
 

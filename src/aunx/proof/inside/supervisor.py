@@ -37,7 +37,9 @@ _PARENT = os.getppid()
 def main() -> None:
     job = json.load(sys.stdin)
     sys.settrace(None)
-    for name, limit in job["limits"].items():
+    # A loop that never ends often never stops allocating either.
+    usual = {"RLIMIT_CORE": 0, "RLIMIT_DATA": os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2}
+    for name, limit in (job["limits"] or usual).items():
         with contextlib.suppress(OSError, ValueError):  # a lower one is in force, or the system has none
             kind = getattr(resource, name)
             resource.setrlimit(kind, (limit, limit if job["untrusted"] else resource.getrlimit(kind)[1]))
