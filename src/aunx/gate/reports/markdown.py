@@ -39,5 +39,6 @@ def _blocks(decision: Decision) -> Iterator[str]:
 def _table(items: Iterable[Outcome]) -> Iterator[str]:
     yield "\n| Verdict | Kind | Id | Claim | Found |\n| --- | --- | --- | --- | --- |\n"
     for item in items:
-        texts = (item.id, *(clip(" ".join(text.split()), 300) for text in (item.claim, item.evidence)))
+        name = f"{item.id} ({place(item)})" if item.file and is_aside(item) else item.id
+        texts = (name, *(clip(" ".join(text.split()), 300) for text in (item.claim, item.evidence)))
         yield f"| {label(item)} | {item.kind} | {' | '.join(map(markdown, texts))} |\n"
