@@ -1,0 +1,1 @@
+from tests.delegation.conftest import aunx  # noqa: F401
