@@ -15,11 +15,12 @@ _SHOWN_CHARACTERS = 16_000
 
 def show_check(outcome: Outcome, finished: Finished | None) -> None:
     """What the check printed, each stream on its own, then the Node tool's line."""
-    for output, err in ((finished.stdout, False), (finished.stderr, True)) if finished else ():
-        if output and (text := excerpt(output.decode(errors="replace"), _SHOWN_CHARACTERS)):
-            say(_set_off(text, "  | "), err=err)
+    if finished and (finished.stdout or finished.stderr):
+        for output, err in (finished.stdout, False), (finished.stderr, True):
+            if text := excerpt(output.decode(errors="replace"), _SHOWN_CHARACTERS):
+                say(_set_off(text, "  | "), err=err)
     word = outcome.verdict if outcome.passed else "FAIL"
-    say((_STYLES[word], word), f" {outcome.id}: ", outcome.evidence.partition("\n")[0])
+    say((_STYLES[word], word), f" {outcome.id}: " + outcome.evidence.partition("\n")[0])
 
 
 def show_done(outcome: Outcome) -> None:

@@ -131,10 +131,11 @@ class Child:
             # A tenth quicker than Popen for a short command, but it knows only our own folder and PATH.
             copy = os.POSIX_SPAWN_DUP2
             actions = [(copy, source, 0), (copy, out, 1), (copy, err, 2), *closings]
-            # A Python built for old C libraries, as conda's and uv's are, refuses `setsid`.
-            with contextlib.suppress(NotImplementedError):
+            try:
                 self._pid = os.posix_spawnp(argv[0], argv, env, file_actions=actions, setsid=True, setsigdef=_RESTORED)
                 return
+            except NotImplementedError:
+                pass  # a Python built for old C libraries, as conda's and uv's are, refuses `setsid`
         from subprocess import Popen
 
         self._popen = Popen(argv, cwd=cwd, env=env, stdin=source, stdout=out, stderr=err, start_new_session=True)
