@@ -2,30 +2,20 @@
 
 python -m benchmarks.routing                         the timings
 python -m benchmarks.routing --requests [FILE]       role and stakes (default: the held-out requests)
-python -m benchmarks.routing --commits FILE --clones FOLDER
+python -m benchmarks.routing --commits FILE --clones FOLDER [--fit]
 """
 
 import argparse
 import json
 import sys
-from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 
-from aunx import change
-from aunx.git import Repo
-from aunx.routing import signals
-from aunx.routing.assess_change import assess_change
 from aunx.routing.assess_task import assess_task
-from aunx.routing.edit import Edit
-from aunx.routing.inert import why_inert
-from aunx.routing.paths import kind_of
-from benchmarks import harness
+from benchmarks import harness, stakes
 from benchmarks.harness import AUNX, Case
+from benchmarks.stakes import share
 
 HELD_OUT = Path(__file__).with_name("data") / "requests-heldout.jsonl"
-THRESHOLDS = range(4, 15)
-MOST_ORDINARY = 0.22  # the share of ordinary commits that a fitted threshold may call high stakes
 
 
 def main(argv: list[str]) -> None:
@@ -33,11 +23,12 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--requests", nargs="?", const=HELD_OUT, type=Path, help="JSON lines of text, role and stakes")
     parser.add_argument("--commits", type=Path, help="a JSON list of repo, commit and label")
     parser.add_argument("--clones", type=Path, default=Path(), help="the folder with a clone named OWNER+NAME of each")
+    parser.add_argument("--fit", action="store_true", help="refit the points, also leaving out each project in turn")
     args = parser.parse_args(argv)
     if args.requests:
         requests(args.requests)
     elif args.commits:
-        commits(args.commits, args.clones)
+        (stakes.report_fit if args.fit else stakes.report)(stakes.load(args.commits, args.clones))
     else:
         timings()
 
@@ -49,54 +40,6 @@ def requests(path: Path) -> None:
         print(field, share(getattr(route, field) == row[field] for row, route in zip(rows, routes, strict=True)))
     high = [route.stakes for row, route in zip(rows, routes, strict=True) if row["stakes"] == "high"]
     print("high-stakes requests called high", share(s == "high" for s in high), "and low", high.count("low"))
-
-
-class Judged(NamedTuple):
-    repo: str
-    label: str
-    stakes: str
-    high_at: dict[int, bool]  # by threshold
-
-
-def commits(path: Path, clones: Path) -> None:
-    judged = [judge(entry, clones) for entry in json.loads(path.read_text())]
-    print(f"As shipped (threshold {signals.ENOUGH})")
-    for label in sorted({commit.label for commit in judged}):
-        stakes = [commit.stakes for commit in judged if commit.label == label]
-        print(f"  {label:<10}high {share(s == 'high' for s in stakes):<18}low {share(s == 'low' for s in stakes)}")
-    print("With the threshold fitted on the other projects")
-    high: dict[str, list[bool]] = {"security": [], "ordinary": []}
-    for repo in sorted({commit.repo for commit in judged}):
-        threshold = fitted([commit for commit in judged if commit.repo != repo])
-        own = {label: [c.high_at[threshold] for c in judged if (c.repo, c.label) == (repo, label)] for label in high}
-        print(f"  {repo:<34}{threshold:>3}   security {share(own['security']):<16}ordinary {share(own['ordinary'])}")
-        for label in high:
-            high[label] += own[label]
-    print(f"  {'all':<40}security {share(high['security']):<16}ordinary {share(high['ordinary'])}")
-
-
-def judge(entry: dict[str, str], clones: Path) -> Judged:
-    """The rules see no commit message. Of a change to code, they see no test or page either."""
-    repo = Repo(clones / entry["repo"].replace("/", "+"))
-    files = change.between(repo, repo.text("rev-parse", f"{entry['commit']}^"), entry["commit"]).files
-    if entry["label"] != "docs":
-        files = [file for file in files if kind_of(file.path) not in ("test", "prose")]
-    route, _ = assess_change(files, (), lambda _: False)
-    live = [edit for edit in map(Edit, files) if not why_inert(edit)]
-    return Judged(
-        entry["repo"], entry["label"], route.stakes, {n: bool(signals.high_stakes(live, n)) for n in THRESHOLDS}
-    )
-
-
-def fitted(judged: list[Judged]) -> int:
-    ordinary = [commit for commit in judged if commit.label == "ordinary"]
-    counts = Counter(threshold for commit in ordinary for threshold, high in commit.high_at.items() if high)
-    return next((n for n in THRESHOLDS if counts[n] <= MOST_ORDINARY * len(ordinary)), THRESHOLDS[-1])
-
-
-def share(outcomes) -> str:
-    outcomes = list(outcomes)
-    return f"{sum(outcomes)}/{len(outcomes)} ({sum(outcomes) / max(len(outcomes), 1):.0%})"
 
 
 def module(number: int, step: int, remark: str = "Adds up.") -> str:

@@ -10,6 +10,7 @@ from tests.routing.edits import edit
 from tests.support import ScriptedLane
 
 AVERAGE = "def average(xs):\n    return sum(xs) / len(xs)\n"
+PARSE = "def parse_duration(s):\n    return int(s)\n"
 GUARDED = "def take(n):\n    if n < 0:\n        raise ValueError(n)\n    return n\n"
 
 
@@ -45,6 +46,9 @@ def assessed(*files):
         ("security", edit("a.py", 'db.execute("a ?", b)\n', 'db.execute(f"a {b}")\n')),
         ("security", edit("a.py", GUARDED, "def take(n):\n    return n\n")),
         ("security", edit(".github/workflows/a.yml", "on: pull_request\n", "on: pull_request_target\n")),
+        ("security", edit("settings.py", "SESSION_COOKIE_SECURE = True\n", "SESSION_COOKIE_SECURE = False\n")),
+        ("security", edit("a.py", "import nacl\nx = 1\n", "import nacl\nx = 2\n")),
+        ("security", edit("a.py", "show(html.escape(a))\n", "show(sanitize(a))\n")),
         ("security", edit("a.py", "n = 1\n", "n = 2  # an attacker could overflow this\n")),
         (
             "security",
@@ -73,6 +77,12 @@ def test_high_stakes(domain, file):
         [edit("tests/test_auth.py", "assert login()\n", "assert not login()\n")],
         [edit("a.py", GUARDED + "\n\nx = 1\n", "x = 1\n")],
         [edit("a.py", GUARDED, "def take(n):\n    return n\n"), edit("b.py", None, GUARDED)],
+        [edit("a.py", PARSE, PARSE.replace("return", "if not s.strip():\n        raise Invalid(s)\n    return"))],
+        [edit("slug.py", 'x = re.sub(r" +", "-", s)\n', 'x = re.sub(r"[ _]+", "-", s)\n')],
+        [edit("table.py", "show(rows)\n", "show(header, rows[:max_rows])\n")],
+        [edit("game.py", "hit(1)\n", "hit(attacker.strength)\n")],
+        [edit("sandbox/plot.py", "x = 1\n", "x = 2\n")],
+        [edit("a.py", "import nacl\n" + "y = 0\n" * 400 + "x = 1\n", "import nacl\n" + "y = 0\n" * 400 + "x = 2\n")],
         [edit("uv.lock", "a\n", "cryptography\n")],
         [edit("AGENTS.md", "a\n", "b\n")],
         [edit("logo.png", "", "", opaque="binary")],
@@ -81,6 +91,20 @@ def test_high_stakes(domain, file):
 def test_normal_stakes(files):
     route = assessed(*files)
     assert (route.stakes, route.inert) == ("normal", [])
+
+
+def test_hardening_names_its_weightiest_signs_and_other_files_do_not_dilute_it():
+    check = 'if len(headers) > max_count:\n    raise Refused("not allowed")\n'
+    fix = edit("a.py", "use(headers)\n", check + "use(headers)\n")
+    others = [edit(f"m{n}.py", None, AVERAGE * 40) for n in range(9)]
+    assert assessed(fix).reasons[0] == assessed(fix, *others).reasons[0]
+    assert assessed(fix).reasons[0].startswith("high stakes, security: a.py (")
+    assert all(sign in assessed(fix).reasons[0] for sign in ("allows or refuses `allowed`", "rejects more"))
+
+
+def test_the_same_care_counts_for_nothing_away_from_outside_input():
+    check = 'if len(apples) > max_count:\n    raise Refused("not allowed")\n'
+    assert assessed(edit("a.py", "use(apples)\n", check + "use(apples)\n")).stakes == "normal"
 
 
 def test_the_score_follows_the_formula():

@@ -80,6 +80,13 @@ def test_changes_that_only_look_like_prose(file):
     assert why_inert(file) is None
 
 
+def test_a_page_that_was_always_executable_is_inert_unless_it_is_a_script():
+    modes = {"old_mode": "100755", "new_mode": "100755"}
+    assert why_inert(edit("docs/a.rst", "Old.\n", "New.\n", **modes)) == "prose"
+    assert why_inert(edit("docs/a.rst", "#!/bin/sh\nold\n", "#!/bin/sh\nnew\n", **modes)) is None
+    assert why_inert(edit("changes", "old\n", "new\n", **modes)) is None
+
+
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 @pytest.mark.parametrize(
     "block",

@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 
 from aunx.change import FileChange
 from aunx.config.routing import Stakes
-from aunx.routing import domains, score
+from aunx.routing import domains, score, signals
 from aunx.routing.domains import Domain, Match
 from aunx.routing.edit import Edit
 from aunx.routing.inert import why_inert
 from aunx.routing.paths import FileKind, kind_of
 from aunx.routing.route import Route, Work
-from aunx.routing.signals import high_stakes
 from aunx.routing.words import listed
 from aunx.text import counted
 
@@ -30,28 +29,39 @@ def assess_change(
     files: Sequence[FileChange], rows: Sequence[Domain], is_guarded: Callable[[str], bool], prefix: str = ""
 ) -> tuple[Route, Work]:
     """`is_guarded` marks paths that are never inert, and `prefix` is the project's folder in the repository."""
-    edits = {file.path: Edit(file) for file in files}
-    inert = {
-        file.path: why
-        for file in files
-        if not (is_guarded(file.path) or is_guarded(file.old_path)) and (why := why_inert(edits[file.path]))
-    }
+    inert: dict[str, str] = {}
+    kinds: dict[str, FileKind] = {}
+    written: list[FileChange] = []
+    lines: list[str] = []
+    readings = []
+    old_imports: set[str] = set()
+    new_imports: set[str] = set()
+    # One file's lines are held at a time.
+    for file in files:
+        edit = Edit(file)
+        if not (is_guarded(file.path) or is_guarded(file.old_path)) and (why := why_inert(edit)):
+            inert[file.path] = why
+            continue
+        # A file's own claim to be generated keeps it out of the score, but not out of the stakes.
+        readings.append(signals.read(edit))
+        kinds[file.path] = _kind(file)
+        if kinds[file.path] not in ("lock", "generated"):
+            written.append(file)
+            lines += edit.changed_lines()
+            if file.path.endswith(".py"):
+                old_imports.update(re.findall(_IMPORT, edit.old.text))
+                new_imports.update(re.findall(_IMPORT, edit.new.text))
     live = [file for file in files if file.path not in inert]
-    kinds = {file.path: _kind(file) for file in live}
-    written = [file for file in live if kinds[file.path] not in ("lock", "generated")]
     paths = list(dict.fromkeys(path for file in live for path in (file.path, file.old_path)))
-    lines = [line for file in written for line in edits[file.path].changed_lines()]
     work = Work(
         kind="change",
         text="\n".join([*paths, *lines]),
         paths=[path.removeprefix(prefix) for path in paths if path.startswith(prefix)],
     )
-    # A file's own claim to be generated keeps it out of the score, but not out of the stakes.
-    matches = high_stakes([edits[file.path] for file in live])
-    matches += domains.matching(rows, work.text)
+    matches = signals.high_stakes(readings) + domains.matching(rows, work.text)
     stakes: Stakes = "high" if domains.highest(matches) == "high" else "normal" if live else "low"
     names = [match.domain for match in matches] + [_ALWAYS_REVIEWED.get(kind, "") for kind in kinds.values()]
-    size = score.Size(len(written), len(lines), _new_imports([edits[file.path] for file in written]))
+    size = score.Size(len(written), len(lines), len(new_imports - old_imports - {"__future__"}))
     operation = _operation(written, kinds)
     route = Route(
         role="review",
@@ -75,15 +85,6 @@ def _kind(file: FileChange) -> FileKind:
     kind = kind_of(file.path)
     header = (file.new_text or file.old_text)[:400].replace("\n", " ")
     return "generated" if kind in ("code", "test") and "enerated" in header and re.search(_GENERATED, header) else kind
-
-
-def _new_imports(edits: Sequence[Edit]) -> int:
-    python = [edit for edit in edits if edit.file.path.endswith(".py")]
-    added, removed = (
-        {module for side in sides if "import" in side.text for module in re.findall(_IMPORT, side.text)}
-        for sides in ([edit.new for edit in python], [edit.old for edit in python])
-    )
-    return len(added - removed - {"__future__"})
 
 
 def _operation(files: Sequence[FileChange], kinds: dict[str, FileKind]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from aunx.change import FileChange, split_lines
+from aunx.routing.words import keys_in
 
 _LONGEST_LINE = 1000  # characters that are read of each line
 _LONGEST_DEFINITION = 300  # lines
@@ -39,6 +40,12 @@ class Side:
     @cached_property
     def text(self) -> str:
         return "\n".join(code for _, code in self.code)
+
+    @cached_property
+    def words(self) -> dict[str, str]:
+        """Not of imports, which are judged by module; and Python's PermissionError is about files, not users."""
+        lines = (line for _, line in self.code if not line.startswith(("import ", "from ")))
+        return keys_in("\n".join(lines).replace("PermissionError", ""))
 
     def surroundings(self) -> str:
         """The changed lines, and a few on either side."""
@@ -94,6 +101,8 @@ class Side:
 
 
 class Edit:
+    """Its sets of words map each word to the name that it stands in."""
+
     def __init__(self, file: FileChange) -> None:
         self.file = file
         self._python = file.path.endswith((".py", ".pyi"))
@@ -109,12 +118,57 @@ class Edit:
     def changed_lines(self) -> list[str]:
         return [side.lines[number - 1] for side in (self.old, self.new) for span in side.spans for number in span]
 
-    def enclosing(self) -> list[str]:
+    @property
+    def size(self) -> int:
+        return len(self.old.code) + len(self.new.code)
+
+    @cached_property
+    def touched_words(self) -> dict[str, str]:
+        return self.old.words | self.new.words
+
+    @cached_property
+    def added_words(self) -> dict[str, str]:
+        return _without(self.new.words, self.old.words)
+
+    @cached_property
+    def added_or_lost_words(self) -> dict[str, str]:
+        return self.added_words | _without(self.old.words, self.new.words)
+
+    @cached_property
+    def remarked_words(self) -> dict[str, str]:
+        return _without(keys_in(" ".join(self.new.remarks)), keys_in(" ".join(self.old.remarks)))
+
+    @cached_property
+    def enclosing_words(self) -> dict[str, str]:
         only_removes = any(not hunk.new for hunk in self.file.hunks)
-        return self.new.enclosing() + (self.old.enclosing() if only_removes else [])
+        return keys_in(" ".join(self.new.enclosing() + (self.old.enclosing() if only_removes else [])))
+
+    @cached_property
+    def place_words(self) -> dict[str, str]:
+        """Of the file's name, its folder and the enclosing definitions."""
+        return keys_in("/".join(self.file.path.split("/")[-2:])) | self.enclosing_words
+
+    def gains(self, pattern: str) -> bool:
+        found = len(re.findall(pattern, self.new.text))
+        return found > 0 and found > len(re.findall(pattern, self.old.text))
+
+    def differing(self, pattern: str) -> tuple[list[str], list[str]]:
+        """The matching lines that come, and those that go."""
+        search = re.compile(pattern).search
+        old, new = ({line for _, line in side.code if search(line)} for side in (self.old, self.new))
+        return sorted(new - old), sorted(old - new)
 
     def imports(self) -> list[str]:
         return re.findall(_IMPORT, "\n" + (self.file.new_text or self.file.old_text))
+
+
+def first_of(words: frozenset[str], keys: dict[str, str]) -> str | None:
+    """The name in which one of `words` stands."""
+    return None if words.isdisjoint(keys) else keys[min(words.intersection(keys))]
+
+
+def _without(keys: dict[str, str], others: dict[str, str]) -> dict[str, str]:
+    return {key: name for key, name in keys.items() if key not in others}
 
 
 def _indent(line: str) -> int:

@@ -8,13 +8,14 @@ from typing import Any
 from aunx.routing.edit import Edit, Side
 from aunx.routing.paths import PICTURES, is_sample, kind_of
 
-_PLAIN_FILE, _SYMLINK, _ABSENT = "100644", "120000", "000000"
+_PLAIN_FILE, _EXECUTABLE, _SYMLINK, _ABSENT = "100644", "100755", "120000", "000000"
 _HIDDEN_TEXT = "[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]|aunx: *allow"
 _LIVE_MARKUP = (
-    r"(?i)</?script|<(?:iframe|object|embed)\b|javascript:|\bon(?:load|error|click|focus|mouse\w+)\s*=|\bexec="
+    r"(?i)</?script|<(?:iframe|object|embed)\b|javascript:|\bon(?:load|error|click|focus|mouse\w+)\s*="
+    r"|\bexec=|\braw(?:::|\})"
 )
 _RUN_DIRECTIVES = (
-    r"(?:raw|test(?:code|setup|output|cleanup)|jupyter-execute|ipython|code-cell|plot|exec\w*|runblock"
+    r"(?:test(?:code|setup|output|cleanup)|jupyter-execute|ipython|code-cell|plot|exec\w*|runblock"
     r"|(?:program|command)-output|python|r|bash)(?![\w-])"
 )
 # The parts of a page that are run when it is built, tested or shown. One that is left open runs to the end.
@@ -62,7 +63,9 @@ def why_inert(edit: Edit) -> str | None:
 
 def _only_prose(edit: Edit) -> bool:
     file = edit.file
-    if not {file.old_mode, file.new_mode} <= {_PLAIN_FILE, _ABSENT}:
+    # Some repositories have the executable bit on every page.
+    stays_executable = file.old_mode == file.new_mode == _EXECUTABLE and file.path.endswith((".md", ".rst", ".txt"))
+    if not (stays_executable or {file.old_mode, file.new_mode} <= {_PLAIN_FILE, _ABSENT}):
         return False
     if file.opaque:
         return file.opaque == "binary" and file.path.lower().rpartition(".")[2] in PICTURES

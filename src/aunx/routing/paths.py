@@ -52,7 +52,7 @@ _PROSE_NAMES = word_set(
     support governance roadmap install pull_request_template"""
 )
 _PROSE_FOLDERS = word_set(
-    """doc docs documentation docs_src guide guides manual handbook wiki notes adr adrs rfcs tutorial tutorials
+    """doc docs documentation docs_src docsite guide guides manual handbook wiki notes adr adrs rfcs tutorial tutorials
     changelog changelog.d changelogs changes news newsfragments releasenotes release-notes blog"""
 )
 _PROSE_ANYWHERE = word_set("doc docs newsfragments issue_template")

@@ -15,7 +15,7 @@ SENSITIVE = {
         """security secure insecure unsafe csrf xsrf xss ssrf xxe csp hsts sanitize sanitise sanitizer sanitization
         untrusted trusted sandbox crypto cryptography encrypt decrypt encryption cipher hmac nonce secret
         private_key signing_key verify_signature compare_digest allowlist denylist whitelist blacklist safelist
-        blocklist safe_join mark_safe autoescape cors allowed_host allow_origin same_origin"""
+        blocklist safe_join mark_safe autoescape cors allowed_host allow_origin same_origin cve ghsa"""
     ),
     "payments": word_set(
         """payment payout payroll billing invoice refund chargeback stripe paypal braintree adyen credit_card
@@ -27,6 +27,11 @@ SENSITIVE = {
         "hard_delete delete_all delete_account delete_user drop_all drop_database flushall flushdb wipe"
     ),
 }
+# These have everyday senses too, or name large modules. They are enough in a changed line, and a hint around one.
+AMBIGUOUS = word_set(
+    """secure insecure unsafe trusted sandbox allowlist denylist whitelist blacklist safelist blocklist access_control
+    cors autoescape nonce wipe"""
+)
 SENSITIVE_IMPORTS = {
     **dict.fromkeys(word_set("jwt jose authlib oauthlib passlib bcrypt argon2 pyotp ldap3"), "auth"),
     **dict.fromkeys(word_set("cryptography nacl Crypto itsdangerous"), "security"),
@@ -59,23 +64,37 @@ HAZARDS = {
     ),
 }
 
-# What an author writes beside a fix.
+# What an author writes beside a fix. One of the first kind is enough.
 ATTACKS = word_set("cve ghsa cwe vulnerability vulnerable exploit attacker malicious redos smuggle xss csrf ssrf")
 THREATS = word_set(
-    """attack injection traversal spoof forgery dos denial backtracking quadratic bomb untrusted unsafe security
-    arbitrary bypass sanitize sensitive leak overflow"""
+    """attack injection traversal spoof forgery dos denial backtracking quadratic bomb untrusted unsafe security secure
+    arbitrary bypass sanitize sensitive leak overflow crafted exhaustion unbounded"""
 )
+PRECAUTIONS = word_set("prevent protect protection against reject refuse disallow allowed exceed limit harden restrict")
+
 # Where outside input arrives, or is passed on.
-SURFACES = word_set(
-    """header cookie redirect origin referer referrer host hostname netloc scheme proxy url uri urlparse urlsplit
-    domain multipart upload chunk chunked content_length transfer_encoding html xml markup sql symlink realpath
-    abspath normpath commonpath commonprefix filename ssl tls cert certificate token signature session http static
-    tar zip archive decompress deserialize pickle subprocess shell traceback hidden"""
+PROTOCOL = word_set(
+    """header cookie redirect origin referer referrer multipart upload chunk chunked content_length content_type
+    transfer_encoding forwarded boundary"""
+)
+FILE_PATHS = word_set(
+    "symlink islink realpath abspath normpath isabs basename commonpath commonprefix relative_to pardir resolve"
+)
+INTERPRETERS = word_set("subprocess shell popen shlex exec pickle deserialize entity decompress tarfile zipfile")
+SURFACES = (PROTOCOL | FILE_PATHS | INTERPRETERS) | word_set(
+    """url uri http html xml svg markup javascript sql filename ssl tls cert certificate token signature session static
+    tar zip archive traceback host hostname netloc scheme proxy urlparse urlsplit urljoin domain ip ipaddress
+    localhost"""
 )
 PARSERS = word_set("parse parser lexer decode decoder unquote quote escape handler middleware request rfc template")
+
 # What code does to keep bad input out.
-DEFENCES = word_set(
-    """validate validator validation valid invalid verify check escape unescape quote unquote safe allow allowed
-    disallow deny denied forbid forbidden reject refuse restrict max limit exceed large strict illegal malformed
-    bad fullmatch normalize canonical policy"""
+PERMITS = word_set(
+    "safe safer allow allowed disallow deny denied forbid forbidden reject refuse restrict protect abort"
 )
+LIMITS = word_set("max maximum limit exceed too depth recursion overflow")
+ESCAPES = word_set("escape unescape quote unquote format_html urlencode")
+CHECKS = word_set("validate validator validation valid invalid verify check illegal malformed bad strict fullmatch")
+CHARACTERS = word_set("char character digit isdigit isascii ascii newline crlf cr")
+
+UPKEEP = word_set("deprecated deprecation version_info compat typing unicode warn")
