@@ -67,3 +67,21 @@ def test_a_kill_loses_nothing_and_the_next_run_recovers(checkout, set_up):
     scene.rehearse(env=wire.env())
     count = len(range(SCENES.index(set_up), POINTS, len(SCENES)))
     scenes.try_each(partial(kill_at, wire), scene, points(wire.steps, set_up.__name__, count))
+
+
+def test_the_moments_when_a_lock_is_held_or_a_file_is_half_written(checkout):
+    scene = scenes.fix(checkout)
+    scene.rehearse()
+    moments = [(step, 1, signal.SIGKILL, "group") for step in ("inside git update-index", "os.rename repository")]
+    scenes.try_each(partial(kill_at, Tripwire(scene)), scene, moments)
+
+
+def test_a_kill_during_the_hook_that_runs_before_ours(checkout):
+    checkout.write({".git/hooks/pre-commit": '#!/bin/sh\necho 1 >> "${0%/*}/log"\n[ -z "$DIE" ] || kill -9 0\n'})
+    (checkout.root / ".git/hooks/pre-commit").chmod(0o755)
+    checkout.aunx("hooks", "install").exits(0)
+    checkout.stage({"notes.txt": "1"})
+    checkout.run(*scenes.OUTLAST, *scenes.COMMIT, env={"DIE": "1"}).exits(128 + signal.SIGKILL)
+    assert len(list(checkout.root.glob(".git/hooks.*"))) == 1
+    checkout.run(*scenes.COMMIT).exits(0)
+    assert (list(checkout.root.glob(".git/hooks.*")), checkout.read(".git/hooks/log")) == ([], "1\n1\n")

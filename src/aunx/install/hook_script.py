@@ -35,8 +35,13 @@ earlier() (
     first=$own
     [ "$called" = "$stage" ] && [ -x "$runner" ] && first=$runner
     [ -x "$first" ] && [ "${AUNX_EARLIER_HOOK-}" != "$first" ] || exit 0
-    mirror=$(mktemp -d "$hooks.aunx-XXXXXX") || exit
     name=$1
+    # Those of runs that were killed.
+    for mirror in "$hooks.aunx-$name".*.*; do
+        pid=${mirror%.*}
+        [ ! -d "$mirror" ] || kill -0 "${pid##*.}" 2>/dev/null || leave
+    done
+    mirror=$(mktemp -d "$hooks.aunx-$name.$$.XXXXXX") || exit
     trap leave EXIT
     trap 'exit 130' HUP INT TERM
     echo '*' >"$mirror/.gitignore"
