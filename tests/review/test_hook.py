@@ -164,6 +164,15 @@ def test_a_fix_that_leaves_git_nothing_to_commit_says_how_to_keep_the_test(shop,
 
 
 @needs_sandbox
+def test_a_repair_that_is_not_staged_settles_nothing(shop, blocked):
+    shop.git("reset", "-q")
+    assert "git add" in shop.aunx("fix").exits(0).stdout
+    assert "FIXED" not in commit(shop).exits(1).output
+    commit(shop, "-a").exits(0)
+    assert len(committed(shop)) == 3
+
+
+@needs_sandbox
 def test_an_abandoned_change_blocks_nothing_and_leaves_nothing(shop, blocked):
     shop.git("reset", "-q", "--hard")
     shop.stage({PATH: GOOD.replace("must be positive", "must be above zero")})

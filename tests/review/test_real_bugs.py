@@ -3,6 +3,7 @@
 import pytest
 
 from aunx import change
+from aunx.review import judge
 from aunx.review.run import review
 from tests.review.shop import BUG, BUGGY, CLAIM, FILES, FIX, GOOD, PATH, PROOF, answer, committed, finding_id, found
 from tests.support import ScriptedLane, dedent, needs_sandbox, step
@@ -118,6 +119,20 @@ def test_a_repair_that_breaks_a_test_goes_back(shop):
     shop.stage({PATH: BUGGY})
     assert verdicts(shop) == {CLAIM["title"]: "CONFIRMED"}
     assert "test_last_page" in lane.calls("verify")[1]["prompt"].partition("what happened")[2]
+
+
+def test_a_test_of_the_project_that_fails_by_chance_stops_no_verdict(shop, monkeypatch):
+    def run_trials(project, trials):
+        results = real(project, trials)
+        if trials[0].discover and not trials[0].repeat:
+            results[1].tests["tests/test_paging.py::test_count"].outcome = "failed"
+        return results
+
+    real = judge.run_trials
+    monkeypatch.setattr(judge, "run_trials", run_trials)
+    ScriptedLane(review=found(CLAIM), verify=PROOF)
+    shop.stage({PATH: BUGGY})
+    assert verdicts(shop) == {CLAIM["title"]: "CONFIRMED"}
 
 
 POLICY = FILES["pyproject.toml"]

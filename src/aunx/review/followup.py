@@ -139,7 +139,17 @@ class FollowUp:
 
     def _lives_on(self, pending: Pending) -> bool:
         """Whether this is still the faulty change, although its fix may have put the code back as it was."""
-        return pending.repair_applied or not self._changed or not self._edits.isdisjoint(pending.edits)
+        if not self._edits.isdisjoint(pending.edits):
+            return True
+        if pending.repair_applied:  # perhaps only to the work tree, as after a blocked `git commit -a`
+            return self._touches(pending) or self._holds_repair(pending)
+        return not self._changed
+
+    def _holds_repair(self, pending: Pending) -> bool:
+        return all(
+            digest(as_text(self._project.repo.read(self._job.change.tree, path) or b"")) == result
+            for path, (_, result) in pending.finding.judgement.repaired.items()
+        )
 
     def _is_fixed_here(self, pending: Pending) -> bool:
         """A test also passes when the faulty change was given up. That is no fix, and leaves no record."""

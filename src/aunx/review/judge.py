@@ -20,6 +20,7 @@ from aunx.review.sources import Sources
 from aunx.text import clip
 
 _MAX_TEST_CHARACTERS = 50_000
+_FEW_TESTS = 10
 # Ways to see a function's text that open no file, so the trial's watch on files misses them.
 _INSPECTION = r"\b(?:getsource\w*|__code__|co_(?:code|consts|names)|linecache|get_source)\b|\b(?:import|from) +dis\b"
 
@@ -171,22 +172,38 @@ class Judge:
         if not paths:
             return None
         targets = [path.removeprefix(self._project.prefix) for path in paths]
-        # The repair is model-written too, so these runs are sandboxed as well.
-        sides = [
-            Trial(self._tree, targets, overlay, sandbox=True, repeat=False, discover=True) for overlay in ({}, repaired)
-        ]
-        before, after = run_trials(self._project, sides)
+        before, after = self._both_sides(targets, repaired, repeat=False)
         if before.void or after.void:
             return inconclusive(f"the project's own tests could not run: {before.void or after.void}")
-        pairs = pair_ids(before.tests, after.tests)
-        for id, test in before.tests.items():
-            again = after.tests.get(pairs.get(id, ""))
-            if test.outcome == "passed" and not (again and again.outcome == "passed"):
-                reason = f"the repair breaks a test of the project: {id}"
-                return inconclusive(reason, retry=True, report=again.report if again else "")
+        if broken := self._still_broken(_broken(before, after), repaired):
+            id, report = next(iter(broken.items()))
+            return inconclusive(f"the repair breaks a test of the project: {id}", retry=True, report=report)
         if before.absent and not any(test.outcome == "passed" for test in before.tests.values()):
             return inconclusive(f"the project's own tests could not run: {before.problem}")
         return None
+
+    def _still_broken(self, broken: dict[str, str], repaired: dict[str, bytes]) -> dict[str, str]:
+        """A second look at a few tests: one that depends on timing may have failed by chance."""
+        if not 0 < len(broken) <= _FEW_TESTS:
+            return broken
+        before, after = self._both_sides(list(broken), repaired, repeat=True)
+        cleared = {id for id, test in after.tests.items() if test.outcome == "passed"}
+        cleared |= {id for id, test in before.tests.items() if test.flaky}
+        return {id: report for id, report in broken.items() if id not in cleared}
+
+    def _both_sides(self, targets: list[str], repaired: dict[str, bytes], repeat: bool) -> list[TrialResult]:
+        # The repair is model-written too, so these runs are sandboxed as well.
+        sides = [
+            Trial(self._tree, targets, side, sandbox=True, repeat=repeat, discover=True) for side in ({}, repaired)
+        ]
+        return run_trials(self._project, sides)
+
+
+def _broken(before: TrialResult, after: TrialResult) -> dict[str, str]:
+    """The report of each test that passed before, and no longer does."""
+    pairs = pair_ids(before.tests, after.tests)
+    passed = {id: after.tests.get(pairs.get(id, "")) for id, test in before.tests.items() if test.outcome == "passed"}
+    return {id: now.report if now else "" for id, now in passed.items() if not (now and now.outcome == "passed")}
 
 
 def _test_source(answer: VerifyAnswer) -> str:
