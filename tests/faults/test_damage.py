@@ -67,6 +67,12 @@ def test_a_damaged_record_stops_all_that_goes_by_the_ledger(checkout, aunx):
     names(aunx("prove", "--record"), record)
 
 
+def test_a_ledger_that_cannot_be_listed_is_not_an_empty_one(checkout, aunx):
+    checkout.write({".aunx/keep": ""})
+    (checkout.root / ".aunx/findings").symlink_to("findings")
+    names(aunx("findings", "list"), checkout.root / ".aunx/findings")
+
+
 def test_no_record_that_is_cut_short_passes_the_gate(checkout, aunx):
     """Cut between two keys, it is still TOML."""
     scenes.write_fix(checkout, {"ACCEPTANCE_CHECKS.json": scenes.A_CHECK})

@@ -50,3 +50,10 @@ def test_a_full_disk_is_named_and_loses_nothing(checkout, tmp_path, monkeypatch,
     if set_up is scenes.block:
         points += [("tmp", pages) for pages in NEARLY_ENOUGH]
     scenes.try_each(fill, scene, points)
+
+
+def test_a_report_that_cannot_be_written_is_named(checkout):
+    checkout.commit({"aunx.toml": "", "ACCEPTANCE_CHECKS.json": scenes.A_CHECK})
+    said = "/dev/full: cannot write: No space left"
+    assert said in checkout.aunx("gate", "--junit", "/dev/full").exits(2).stderr
+    assert said in checkout.pytest("--aunx-gate", "--aunx-junit=/dev/full").exits(2).output

@@ -46,7 +46,12 @@ def path_of(project: Project, id: str) -> str:
 def load(project: Project, tree: str | None = None) -> list[Record]:
     """The records in a commit or tree, or in the work tree, in order of id."""
     if tree is None:
-        paths = sorted(path for path in (project.root / FOLDER).glob("*") if _is_record(path.name))
+        try:  # not `glob`, to which a folder that cannot be read is empty
+            paths = sorted(path for path in (project.root / FOLDER).iterdir() if _is_record(path.name))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise AunxError(f"{project.root / FOLDER}: {error.strerror}") from error
         return [loads(files.read_text(path), path) for path in paths]
     folder = f"{project.prefix}{FOLDER}/"
     listed = project.repo.fields("ls-tree", "-z", "--name-only", "--full-tree", tree, "--", folder)

@@ -6,6 +6,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from aunx.errors import AunxError
 from aunx.gate.decision import Decision
 
 FORMATS = {"junit": "JUnit XML", "sarif": "SARIF 2.1.0", "markdown": "Markdown"}
@@ -20,16 +21,23 @@ def write_reports(args: argparse.Namespace, title: str, decision: Decision) -> N
     """Write the files that were asked for. On GitHub Actions, also the job summary and annotations."""
     for name in FORMATS:
         if path := getattr(args, name, None):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            # In place, since the path may be a pipe or a file that the runner holds open.
-            path.write_text(_render(name, title, decision), encoding="utf-8")
+            _write(path, "w", _render(name, title, decision))
     if os.environ.get("GITHUB_ACTIONS") == "true":
         # The runner obeys both streams, and stdout may be JSON.
         sys.stderr.write(_render("annotations", title, decision))
     summary = os.environ.get("GITHUB_STEP_SUMMARY")
     if summary and Path(summary) != getattr(args, "markdown", None):
-        with open(summary, "a", encoding="utf-8") as file:
-            file.write(_render("markdown", title, decision))
+        _write(Path(summary), "a", _render("markdown", title, decision))
+
+
+def _write(path: Path, mode: str, text: str) -> None:
+    """In place, since the path may be a pipe or a file that the runner holds open."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open(mode, encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise AunxError(f"{path}: cannot write: {error.strerror}") from error
 
 
 def _render(name: str, title: str, decision: Decision) -> str:
