@@ -21,6 +21,7 @@ from tests.review.shop import (
     MADE_UP,
     PATH,
     PROOF,
+    REPAIR,
     committed,
     finding_id,
     found,
@@ -170,6 +171,17 @@ def test_a_repair_that_is_not_staged_settles_nothing(shop, blocked):
     assert "FIXED" not in commit(shop).exits(1).output
     commit(shop, "-a").exits(0)
     assert len(committed(shop)) == 3
+
+
+@needs_sandbox
+def test_aunx_fix_finishes_a_repair_that_one_of_its_files_has(shop):
+    init = "src/shop/__init__.py"
+    ScriptedLane(review=found(CLAIM), verify=PROOF | {"repair": [*REPAIR, {"file": init, "old": "= 1", "new": "= 2"}]})
+    shop.stage({PATH: BUGGY, init: "VERSION = 1\n"})
+    shop.aunx("review").exits(1)
+    shop.write({PATH: GOOD})
+    shop.aunx("fix").exits(0)
+    assert (shop.git("show", f":{init}"), shop.git("diff")) == ("VERSION = 2", "")
 
 
 @needs_sandbox

@@ -77,3 +77,9 @@ def test_a_scanner_that_fails_is_an_error(checkout, monkeypatch):
     monkeypatch.setattr(process, "run", lambda *_, **__: process.Finished(code=-11))
     with pytest.raises(AunxError, match="ruff: signal SIGSEGV"):
         scanned(checkout, {}, {"a.py": "x = 1\n"})
+
+
+@pytest.mark.parametrize("code", ["(" * 2**20, "1" + " + 1" * 250_000], ids=["brackets", "a long sum"])
+def test_a_file_too_deep_for_ruff_is_named_and_hides_no_other(checkout, code):
+    result = scanned(checkout, {}, {"a.py": "print(missing)\n", "deep.py": f"x = {code}\n".encode()})
+    assert places(result.blocking) == [("a.py", 1, "F821"), ("deep.py", 1, "syntax-error")]

@@ -79,7 +79,7 @@ def apply_repair(project: Project, known: Known) -> tuple[list[str], list[str]]:
 
     edits = finding.judgement.repair
     try:
-        repaired = {} if _holds(edits, read) else repair.apply(edits, read)
+        repaired = repair.apply(_lacking(edits, read), read)
     except repair.UnusableRepair as error:
         raise AunxError(f"{error}; fix it by hand, then check with `aunx findings run {finding.id}`", 1) from error
     for path, content in repaired.items():
@@ -89,9 +89,10 @@ def apply_repair(project: Project, known: Known) -> tuple[list[str], list[str]]:
     return _stage_repair(project, edits, list(repaired))
 
 
-def _holds(edits: list[Edit], read: Callable[[str], bytes]) -> bool:
-    """A repair may keep its `old` text inside the `new`, and would then apply twice."""
-    return all(repair.is_applied(edit, read(edit.file)) for edit in edits)
+def _lacking(edits: list[Edit], read: Callable[[str], bytes]) -> list[Edit]:
+    """The edits of the files that do not hold theirs yet. One whose `new` keeps the `old` text would apply twice."""
+    unrepaired = {edit.file for edit in edits if not repair.is_applied(edit, read(edit.file))}
+    return [edit for edit in edits if edit.file in unrepaired]
 
 
 def _stage_repair(project: Project, edits: list[Edit], edited: list[str]) -> tuple[list[str], list[str]]:
@@ -100,7 +101,7 @@ def _stage_repair(project: Project, edits: list[Edit], edited: list[str]) -> tup
     def read(path: str) -> bytes:
         return project.repo.read("", path) or b""
 
-    if _holds(edits, read):
+    if not (edits := _lacking(edits, read)):
         return [], edited
     try:
         project.repo.stage(repaired := repair.apply(edits, read))

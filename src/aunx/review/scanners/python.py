@@ -35,13 +35,18 @@ class _Location(msgspec.Struct):
 class _Diagnostic(msgspec.Struct):
     filename: str
     message: str
-    location: _Location
-    end_location: _Location
+    location: _Location | None = None  # ruff gives none when it gives up on a file
+    end_location: _Location | None = None
     code: str | None = None
 
     @property
+    def rows(self) -> range:
+        first = self.location.row if self.location else 1
+        return range(first, (self.end_location.row if self.end_location else first) + 1)
+
+    @property
     def rule(self) -> str:
-        return SYNTAX if self.code in (None, "invalid-syntax") else str(self.code)
+        return SYNTAX if self.code in (None, "invalid-syntax") or not self.location else str(self.code)
 
     @property
     def certain(self) -> bool:
@@ -67,14 +72,14 @@ def _introduced(file: FileChange, now: list[_Diagnostic], before: list[_Diagnost
     if broken := [found for found in now if found.rule == SYNTAX]:
         # One error sets off more. A file that never parsed, such as a template, is not this change's fault.
         if not any(found.rule == SYNTAX for found in before):
-            line = min(broken[0].location.row, len(lines))
+            line = min(broken[0].rows.start, len(lines))
             yield Hit(file=file.path, line=line, rule=SYNTAX, message=broken[0].message)
         return
     known = {(found.rule, found.message) for found in before}
     was_readable = not any(found.rule == SYNTAX for found in before)
     for found in now:
-        row = found.location.row
-        on_added_line = any(number in added for number in range(row, found.end_location.row + 1))
+        row = found.rows.start
+        on_added_line = any(number in added for number in found.rows)
         # Removing an import breaks lines that the change never touched.
         if on_added_line or (found.certain and was_readable and (found.rule, found.message) not in known):
             excused = re.search(rf"(?i)#\s*noqa:[\w, ]*\b{found.rule}\b", lines[min(row, len(lines)) - 1]) is not None
@@ -100,8 +105,14 @@ def _ruff(sources: list[tuple[str, str]], builtins: list[str]) -> dict[str, list
             copy.parent.mkdir(exist_ok=True)
             copy.write_bytes(text.encode())
             paths[str(copy)] = path
-        for diagnostic in _check(folder, builtins):
-            found[paths[diagnostic.filename]].append(diagnostic)
+        diagnostics = _check(folder, builtins)
+    if diagnostics is None and len(sources) == 1:
+        return {path: [_Diagnostic(path, "nested too deeply to scan")] for path in found}
+    if diagnostics is None:
+        half = len(sources) // 2
+        return _ruff(sources[:half], builtins) | _ruff(sources[half:], builtins)
+    for diagnostic in diagnostics:
+        found[paths[diagnostic.filename]].append(diagnostic)
     return found
 
 
@@ -111,7 +122,8 @@ def _copy_name(number: int, path: str) -> str:
     return f"p{number}/__init__{suffix}" if Path(path).stem == "__init__" else f"m{number}{suffix}"
 
 
-def _check(folder: Path, builtins: list[str]) -> list[_Diagnostic]:
+def _check(folder: Path, builtins: list[str]) -> list[_Diagnostic] | None:
+    """None if some file, which ruff does not name, is nested too deeply for it."""
     from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
     # Neither the project's ruff settings nor the caller's variables may switch a rule off.
@@ -119,6 +131,8 @@ def _check(folder: Path, builtins: list[str]) -> list[_Diagnostic]:
     argv += ["--exit-zero", "--output-format=json", "--target-version=py314", "--select", _LEADS, "--ignore", _NOISE]
     argv += ["--config", f"builtins={msgspec.json.encode(builtins).decode()}", "."]
     finished = process.run(argv, cwd=folder, env={}, timeout=120, limit=256 * files.MIB)
+    if finished.signal_name and b"overflowed its stack" in finished.stderr:
+        return None
     if not finished.ok or finished.overflowed:
         raise AunxError(f"the scan failed: ruff: {finished.ending}: {finished.stderr.decode(errors='replace')[-500:]}")
     return msgspec.json.decode(finished.stdout, type=list[_Diagnostic])
