@@ -53,7 +53,9 @@ class Repo:
         try:
             return cls(Path(cls(folder, env).text("rev-parse", "--show-toplevel")), env)
         except GitError as error:
-            raise GitError(f"{folder} is not in a usable git work tree ({error})") from error
+            is_plain_folder = "not a git repository (or any" in str(error)
+            cause = "; go to your project, or run `git init`" if is_plain_folder else f" ({error})"
+            raise GitError(f"{folder} is not in a usable git work tree{cause}") from error
 
     def with_env(self, **env: str) -> "Repo":
         """The same repository through, say, a private index."""

@@ -1,6 +1,7 @@
 """Keeps other people's text as text, wherever it is shown."""
 
 import re
+from collections.abc import Iterable
 
 # Controls but tab and newline, line separators, bidirectional overrides, and bytes that were not UTF-8.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -42,6 +43,14 @@ def fenced(text: str, language: str = "") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A question to go before other advice, or nothing if no choice is close."""
+    from difflib import get_close_matches
+
+    matches = get_close_matches(word.lower(), list(choices), n=1, cutoff=0.7)
+    return f"did you mean `{matches[0]}`? " if matches else ""
 
 
 def _escape(character: str) -> str:

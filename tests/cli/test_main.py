@@ -1,5 +1,7 @@
+import contextlib
 import os
 import pty
+import shutil
 import signal
 import subprocess
 import time
@@ -29,7 +31,65 @@ def test_every_argument_has_help(name):
 
 
 def test_outside_a_repository_the_error_says_so(checkout, tmp_path):
-    assert "not in a usable git work tree" in checkout.aunx("-C", tmp_path, "review").exits(2).stderr
+    error = checkout.aunx("-C", tmp_path, "review").exits(2).stderr
+    assert error == f"aunx: {tmp_path} is not in a usable git work tree; go to your project, or run `git init`\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "code", "said"),
+    [
+        ("gate --bsae main", 2, "--bsae main; did you mean `--base`? (see `aunx gate --help`)"),
+        ("init --ai=codex", 2, "did you mean `--ais`?"),
+        ("init --tool x", 2, "--tool x (see"),  # --tools is only there to be refused
+        ("findings list --jsn", 2, "did you mean `--json`?"),
+        ("gate -C .", 2, "`-C DIR` goes first"),
+        ("help gate", 0, "usage: aunx gate"),
+        ("hooks", 0, "not installed"),
+        ("gate", 1, "start with `aunx init`"),
+    ],
+)
+def test_a_first_try_is_told_what_to_do(checkout, typed, code, said):
+    assert said in checkout.aunx(*typed.split()).exits(code).output
+
+
+def test_above_a_project_commands_point_to_it_and_do_not_go_there(checkout):
+    checks = '{"version": 1, "checks": [{"id": "ok", "description": "ok", "command": "true"}]}'
+    checkout.commit(
+        {
+            "my api/pyproject.toml": "[tool.aunx]\n",
+            "my api/ACCEPTANCE_CHECKS.json": checks,
+            "web/pyproject.toml": "[project]\n",
+            "web/samples/aunx.toml": "[broken",
+        }
+    )
+    ran = checkout.aunx("gate", "--json").exits(1)
+    assert not ran.json["passed"]
+    assert ran.stderr.endswith("For that: aunx -C 'my api' gate --json\n")
+    assert ran.stderr.count("\n") == 1
+    assert "aunx -C 'my api' fix 12ab" in checkout.aunx("fix", "12ab").exits(2).stderr
+    assert checkout.aunx("-C", "my api", "gate").exits(0).stderr == ""
+    assert checkout.aunx("hooks", cwd="web").exits(0).stderr == ""
+    checkout.write({"aunx.toml": ""})
+    assert checkout.aunx("hooks").exits(0).stderr == ""
+
+
+@pytest.mark.skipif(not shutil.which("setsid"), reason="needs util-linux")
+def test_on_a_terminal_a_slow_gate_shows_life_and_ctrl_c_ends_the_line(checkout):
+    checkout.write({"DONE.toml": '[[done]]\nid = "slow"\nclaim = "slow"\ncommand = "sleep 30"\n'})
+    leader, follower = pty.openpty()
+    streams = {"stdin": follower, "stdout": follower, "stderr": follower}
+    with subprocess.Popen(["setsid", "--ctty", "aunx", "gate"], env=os.environ | {"TERM": "xterm"}, **streams) as gate:
+        os.close(follower)
+        seen = b""
+        while b"running DONE.toml" not in seen:
+            seen += os.read(leader, 4096)  # raises once the process has ended
+        os.write(leader, b"\x03")
+        with contextlib.suppress(OSError):
+            while more := os.read(leader, 4096):
+                seen += more
+    os.close(leader)
+    assert gate.returncode == 130
+    assert seen.endswith(b"\r\n")
 
 
 @pytest.mark.parametrize(("env", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)])
@@ -70,5 +130,6 @@ def test_sigterm_during_a_held_review_ends_the_worker_and_its_lane(checkout, hom
     [("aunx re", "review read"), ("aunx findings di", "dismiss"), ("aunx findings dismiss x --w", "--why")],
 )
 def test_bash_completion(checkout, typed, offered):
-    script = f'eval "$(aunx completion bash)"; COMP_WORDS=({typed}); COMP_CWORD={typed.count(" ")}; _aunx; echo ${{COMPREPLY[*]}}'
+    words = f"COMP_WORDS=({typed}); COMP_CWORD={typed.count(' ')}"
+    script = f'eval "$(aunx completion bash)"; {words}; _aunx; echo ${{COMPREPLY[*]}}'
     assert checkout.run("bash", "-c", script).exits(0).stdout == f"{offered}\n"

@@ -30,7 +30,7 @@ def test_yes_alone_selects_no_lane_and_runs_no_cli(checkout, home, monkeypatch, 
     monkeypatch.setenv("GEMINI_CLI", "1")
     aunx("init", "--yes")
     assert tomllib.loads(checkout.read("aunx.toml")) == {"ais": []}
-    assert "To select: aunx init --ais codex" in capsys.readouterr().out
+    assert "selected but in your own settings. To select: aunx init --ais codex" in capsys.readouterr().out
     assert checkout.git("ls-files", "-o").split() == [
         "ACCEPTANCE_CHECKS.json",
         "ai-orchestrator/MANIFEST.json",
@@ -291,3 +291,25 @@ def test_at_a_terminal_a_wrong_name_is_asked_again(checkout, home, answers, caps
     assert (checkout.project.policy.main, checkout.project.policy.ais) == ("claude-code", ["claude-code", "codex"])
     assert "aunx_hooks.stop" in checkout.read(".claude/settings.local.json")
     assert "ROUTING.md" in checkout.read("CLAUDE.md")
+
+
+def test_it_says_what_a_commit_on_this_machine_will_meet(checkout, home, tools, monkeypatch, capsys):
+    def said(*flags):
+        aunx("init", "--yes", *flags)
+        return capsys.readouterr().out
+
+    ScriptedLane("mine")
+    first = said("--ais", "mine")
+    assert "Commits are reviewed by mine, which is not known to be of another family" in first
+    assert first.endswith("Next: aunx gate, then commit the project's files listed above.\n")
+    assert "No selected AI can review on this machine" in said("--ais", "codex")
+    program(home / "bin/codex", "")
+    program(home / "bin/bwrap", "")
+    assert "Commits are reviewed by codex.\nNext" in said("--ais", "claude-code,codex", "--primary", "claude-code")
+    (home / "bin/bwrap").unlink()
+    (home / "bin/git").symlink_to(tools / "git")
+    monkeypatch.setenv("PATH", str(home / "bin"))
+    aunx("hooks", "uninstall")
+    colleague = said()
+    assert "No finding can be confirmed yet: no sandbox" in colleague
+    assert colleague.endswith("Next: aunx gate\n")

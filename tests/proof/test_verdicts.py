@@ -239,6 +239,7 @@ def test_named_tests_a_base_and_the_report(fixed):
     fixed.git("add", "-A")
     fixed.commit({})
     assert "name its parent with --base" in fixed.aunx("prove", TEST_ID).exits(1).stdout
+    assert "name its parent with --base" in fixed.aunx("prove").exits(1).stdout
     shown = fixed.aunx("prove", "test_pager.py::test_last_page", "--base", "HEAD~2", cwd="tests").exits(0).stdout
     assert shown.startswith("CONFIRMED: 1 of 1 failed without the change and passed with it")
     assert f"- CONFIRMED `{TEST_ID}` (before: failed, after: passed)" in shown

@@ -45,7 +45,10 @@ def exit_code(command: Callable[[], int]) -> int:
         _complain(str(error))
         return error.exit_code
     except KeyboardInterrupt as interrupt:
-        return 128 + interrupt.signal_number if isinstance(interrupt, Interrupted) else _CTRL_C
+        code = 128 + interrupt.signal_number if isinstance(interrupt, Interrupted) else _CTRL_C
+        if code == _CTRL_C and sys.stderr.isatty():
+            say(err=True)  # the terminal has echoed ^C, and the shell's prompt would follow on that line
+        return code
     except BrokenPipeError:
         from aunx.process.signals import BROKEN_PIPE
 

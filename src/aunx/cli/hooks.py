@@ -2,7 +2,7 @@
 
   aunx hooks install [HOOK...]     by default aunx-review
   aunx hooks uninstall [HOOK...]   by default all
-  aunx hooks status
+  aunx hooks [status]
 
   aunx-review   pre-commit and pre-merge-commit: scan and review the staged change
   aunx-prove    commit-msg: a fix must come with a test that fails without it
@@ -25,7 +25,8 @@ from aunx.text import one_line
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", choices=("install", "uninstall", "status"), help="what to do")
+    actions = ("install", "uninstall", "status")
+    parser.add_argument("action", nargs="?", default="status", choices=actions, help="what to do; by default status")
     parser.add_argument("hooks", nargs="*", default=[], metavar="HOOK", help="a hook's id or its stage, or all")
     parser.add_argument("--force", action="store_true", help="also change a shared hooks folder, or an edited hook")
     parser.add_argument("--dry-run", action="store_true", help="show the changes and make none")

@@ -11,6 +11,7 @@ from aunx.cli.exits import run_and_exit
 from aunx.environment import git_variables
 from aunx.errors import AunxError
 from aunx.terminal import say
+from aunx.text import did_you_mean
 
 COMMANDS = {
     "init": "set up this project: policy, hooks, starter checks and agent files",
@@ -36,6 +37,9 @@ COMMANDS = {
     "completion": "print a shell completion script",
 }
 _ALIASES = {"install": "init"}
+# Run from above a project, these would answer as if it had never been set up.
+_ABOUT_A_PROJECT = ("init", "findings", "fix", "gate", "hooks", "delegate", "wave")
+_UNRECOGNIZED = "unrecognized arguments: "
 
 
 class Parser(argparse.ArgumentParser):
@@ -45,7 +49,16 @@ class Parser(argparse.ArgumentParser):
         super().__init__(**options)
 
     def error(self, message: str) -> NoReturn:
+        if message.startswith(_UNRECOGNIZED):
+            flag = message.removeprefix(_UNRECOGNIZED).partition(" ")[0].partition("=")[0]
+            if flag == "-C":
+                message += "; `-C DIR` goes first"
+            elif flag.startswith("--") and (guess := did_you_mean(flag, self._flags())):
+                message += f"; {guess.strip()}"
         raise AunxError(f"{message} (see `{self.prog} --help`)")
+
+    def _flags(self) -> list[str]:
+        return [flag for action in self._actions if action.help != argparse.SUPPRESS for flag in action.option_strings]
 
 
 def _formatter(prog: str) -> argparse.HelpFormatter:
@@ -79,6 +92,8 @@ def main(argv: list[str]) -> int:
     if argv in ([], ["-h"], ["--help"], ["help"]):
         say(overview())
         return 0
+    if argv[0] == "help":
+        argv = [*argv[1:], "--help"]
     if argv in (["-v"], ["--version"]):
         say(f"aunx {__version__}")
         return 0
@@ -87,15 +102,17 @@ def main(argv: list[str]) -> int:
     if name not in COMMANDS:
         raise AunxError(_unknown(name))
     args = parser_for(name).parse_args(rest)
+    if name in _ABOUT_A_PROJECT and not getattr(args, "project", None):
+        from aunx.cli.signpost import point_to_projects_below
+
+        point_to_projects_below(argv)
     return int(args.run(args))
 
 
 def _unknown(name: str) -> str:
-    from difflib import get_close_matches
-
     if name == "models":
         return "`models` reads a vendor's web page, which aunx does not do; try `aunx inventory --models`"
-    guess = "".join(f"did you mean `aunx {match}`? " for match in get_close_matches(name, COMMANDS, n=1))
+    guess = did_you_mean(name, COMMANDS).replace("mean `", "mean `aunx ")
     return f"unknown command {name}; {guess}`aunx --help` lists the commands"
 
 

@@ -31,19 +31,21 @@ def run(args: argparse.Namespace) -> int:
 
     from aunx.proof import report
     from aunx.proof.command import prove_work_tree
+    from aunx.review.progress import Progress
 
     if args.finding and not args.record:
         raise AunxError("--finding needs --record")
-    proof, records = prove_work_tree(
-        Project.find(),
-        args.tests,
-        base=args.base,
-        python=args.python,
-        seed=args.seed,
-        jobs=args.jobs,
-        record=args.record,
-        finding=args.finding,
-    )
+    with (progress := Progress()).shown(), progress.step("running the tests with and without the change"):
+        proof, records = prove_work_tree(
+            Project.find(),
+            args.tests,
+            base=args.base,
+            python=args.python,
+            seed=args.seed,
+            jobs=args.jobs,
+            record=args.record,
+            finding=args.finding,
+        )
     if args.json:
         say_json(msgspec.structs.asdict(proof) | {"records": records})
     else:

@@ -11,6 +11,7 @@ from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
 from aunx.project import Project
 from aunx.proof import ledger
+from aunx.review.progress import Progress
 
 Key = tuple[str, str]  # an item's kind and id
 _UNRUN = "it did not run: it was deselected, skipped or ignored, or the run ended early"
@@ -43,11 +44,17 @@ class Gate:
 
     def run_items(self, jobs: int | None = None) -> list[Outcome]:
         context = self._subject.context
-        outcomes = [each for kind, file in self._claims.items() if file for each in kind.run(file, context, jobs)]
-        if self._records:
-            from aunx.gate.findings import judge
+        outcomes: list[Outcome] = []
+        with (progress := Progress()).shown():
+            for kind, file in self._claims.items():
+                if file:
+                    with progress.step(f"running {kind.file_name}"):
+                        outcomes += kind.run(file, context, jobs)
+            if self._records:
+                from aunx.gate.findings import judge
 
-            outcomes += judge(self._subject, self._records)
+                with progress.step("running the findings' tests"):
+                    outcomes += judge(self._subject, self._records)
         return outcomes
 
     def decide(self, outcomes: Iterable[Outcome], waive: Iterable[str] = ()) -> Decision:
@@ -89,9 +96,8 @@ class Gate:
         subject = self._subject
         if not anything_declared:
             names = ", ".join(kind.file_name for kind in KINDS)
-            evidence = (
-                f"nothing is declared in {names} or {ledger.FOLDER}; start with `aunx checks new` or `aunx done new`"
-            )
+            start = "`aunx checks new` or `aunx done new`" if subject.project.policy_file else "`aunx init`"
+            evidence = f"nothing is declared in {names} or {ledger.FOLDER}; start with {start}"
             yield objection("nothing-declared", "The project declares something to hold it to", evidence)
         yield from _local_findings(subject)
         if self._change:

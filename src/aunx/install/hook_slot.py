@@ -41,7 +41,7 @@ class Slot:
         if self.runner_leads:
             self._plan.put(self._legacy, None)
         if not self.script and self._first:
-            remark = " To remove that runner, run `aunx hooks uninstall` first." if self.runner_leads else ""
+            remark = " If you ever uninstall its runner, run `aunx hooks uninstall` first." * self.runner_leads
             self._plan.notes.append(f"The {self.stage} hook that was there still runs, before ours.{remark}")
 
     def give_back(self) -> None:

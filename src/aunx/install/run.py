@@ -3,17 +3,16 @@
 import sys
 
 from aunx.errors import AunxError
-from aunx.install.choices import Choices, installed, project_at, stack_for
+from aunx.install.choices import Choices, project_at, stack_for
 from aunx.install.interview import interview
-from aunx.install.manifest import Manifest, RulesFolder
+from aunx.install.manifest import RulesFolder
+from aunx.install.next_steps import say_what_is_next
 from aunx.install.removal import uninstall
 from aunx.install.setup import Setup
 from aunx.install.show import show_plan, show_roles
 from aunx.install.transaction import Transaction
-from aunx.project import repository_root
-from aunx.routing.stack import Stack
-from aunx.terminal import confirm, say
-from aunx.text import one_line
+from aunx.project import Project, repository_root
+from aunx.terminal import confirm
 
 
 def run_setup(choices: Choices | None, *, folder: str | None, rules_dir: str | None, yes: bool, dry_run: bool) -> int:
@@ -46,15 +45,5 @@ def run_setup(choices: Choices | None, *, folder: str | None, rules_dir: str | N
                 transaction.apply(plan)
             show_plan(plan, dry_run)
     if stack and not dry_run:
-        _say_what_is_next(stack, rules.node)
+        say_what_is_next(Project.find(project.root), stack, rules.node, plan)
     return 0
-
-
-def _say_what_is_next(stack: Stack, node: Manifest | None) -> None:
-    found = [ai.id for ai in installed()]
-    if not stack.ais:
-        offer = ",".join(node.ais if node and node.ais else found) or "NAME,NAME"
-        say(one_line(f"No AI is selected, so commits are scanned and not reviewed. To select: aunx init --ais {offer}"))
-    if missing := [ai.id for ai in stack.ais if ai.kind in ("agent-cli", "local-runtime") and ai.id not in found]:
-        say(f"Selected, but not on PATH: {', '.join(missing)}")
-    say("Next: ", ("strong", "aunx gate"))

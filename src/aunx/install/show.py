@@ -1,5 +1,6 @@
 """Prints a plan, the role assignment and the catalog."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 
@@ -13,8 +14,8 @@ from aunx.text import one_line
 def show_plan(plan: Plan, dry_run: bool = False) -> None:
     here = Path.cwd()
     for path, step in plan.steps.items():
-        name = path.relative_to(here) if path.is_relative_to(here) else path
-        say(("faint", f"  {step.verb}  "), one_line(str(name)))
+        name = min(os.path.relpath(path, here), str(path), key=len)
+        say(("faint", f"  {step.verb}  "), one_line(name))
     if not plan.steps:
         say("Nothing to change.")
     for note in plan.notes:

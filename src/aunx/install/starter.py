@@ -44,7 +44,9 @@ def summary(checks: list[Check]) -> str:
         return f"{line} No pytest is in .venv or on PATH: activate the project's environment before `aunx gate`."
     if not any("test" in check["id"] for check in checks):
         return f"{line} No tests were found, so add checks of your own."
-    return line
+    line += " They are a guess, not yet run, and yours to edit."
+    extra = [check["id"] for check in checks if not check.get("suite")]
+    return line + f" A plain `pytest` now runs {', '.join(extra)} too." * (0 < len(extra) < len(checks))
 
 
 def _check(id: str, description: str, command: str | list[str]) -> Check:

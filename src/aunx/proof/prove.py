@@ -83,7 +83,7 @@ class Prover:
                 verdicts = self._under_other_seeds(trial, verdicts)
             tests += verdicts
         verdict, reason = _overall(tests)
-        if tests and verdict == "NOT_REPRODUCED" and self.before == self.tree:
+        if (verdict == "NOT_REPRODUCED" and self.before == self.tree) or not (tests or self._files):
             reason = "no source file differs from the base; if the fix is committed, name its parent with --base"
         return Proof(verdict=verdict, reason=reason, base=self.base, tests=tests)
 
