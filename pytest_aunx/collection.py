@@ -1,5 +1,6 @@
 """Decides which files become items, wherever pytest was told to look."""
 
+import contextlib
 from collections.abc import Generator
 from functools import cached_property
 from pathlib import Path
@@ -57,7 +58,8 @@ class Collection:
 
     def pytest_unconfigure(self) -> None:
         for subject in self._subjects.values():
-            subject.close()
+            with contextlib.suppress(AunxError):  # a full disk, which each item that met it has reported
+                subject.close()
 
     @cached_property
     def _named(self) -> dict[Path, Path]:

@@ -14,7 +14,7 @@ from aunx.gate.reports import FORMATS, console, write_reports
 from aunx.gate.run import Gate
 from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
-from aunx.text import counted
+from aunx.text import counted, printable
 from pytest_aunx.collection import Collection
 from pytest_aunx.nodes import attached_outcome
 
@@ -57,7 +57,7 @@ class Gatekeeper(ExitStack):
             # One of its own, since the decision comes after pytest has cleaned up.
             self._gate = Gate(self.enter_context(Subject.of_work_tree(found.project, self._base, found.start)))
         except AunxError as error:
-            pytest.exit(f"aunx: {error}", returncode=error.exit_code)
+            pytest.exit(printable(f"aunx: {error}"), returncode=error.exit_code)
 
     def _refuse_smuggled_options(self) -> None:
         parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
@@ -77,11 +77,12 @@ class Gatekeeper(ExitStack):
             self._failed_tests.add(report.nodeid)
 
     def finish(self, code: int) -> int:
-        if self._stood_down or code not in _DECIDABLE:
-            return code
-        if self._gate is None:
-            raise AunxError("the gate did not run: pytest ended before its session began", exit_code=1)
-        decision = self._gate.decide(self._outcomes, self._waive)
+        with self:  # closing it can find the disk full, which voids the decision
+            if self._stood_down or code not in _DECIDABLE:
+                return code
+            if self._gate is None:
+                raise AunxError("the gate did not run: pytest ended before its session began", exit_code=1)
+            decision = self._gate.decide(self._outcomes, self._waive)
         if self._failed_tests or (code == pytest.ExitCode.TESTS_FAILED and decision.passed):
             evidence = f"{counted(len(self._failed_tests), 'test')} failed" if self._failed_tests else "pytest failed"
             decision.items += [objection("pytest", "The project's own tests pass", evidence)]

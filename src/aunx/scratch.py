@@ -30,7 +30,7 @@ def scratch_folder() -> Iterator[Path]:
                     break
         try:
             yield holder / "work"
-        except AunxError:
+        except (AunxError, OSError):
             _require_room(holder)
             raise
         _require_room(holder)

@@ -155,6 +155,13 @@ def red_gate(checkout):
     return Scene(checkout, ("aunx", "gate", "--base", "HEAD", "--sarif", ".git/report.sarif"), 1, "Gate FAILED")
 
 
+def red_gate_under_pytest(checkout):
+    scene = red_gate(checkout)
+    lean = ("env", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1", "pytest", "-paunx", "--capture=sys")  # no files of its own
+    scene.argv = (*lean, "--aunx-gate", "--aunx-base=HEAD", "ACCEPTANCE_CHECKS.json")
+    return scene
+
+
 def init(checkout):
     busy_shop(checkout, {"pyproject.toml": "# mine\n", "CLAUDE.md": "Mine.\n"})
     checkout.write({".git/hooks/pre-commit": "#!/bin/sh\necho mine\n"})

@@ -11,7 +11,16 @@ import pytest
 from tests.faults import scenes
 from tests.support import needs_sandbox
 
-SCENES = (scenes.block, scenes.accept, scenes.fix, scenes.prove, scenes.red_gate, scenes.init, scenes.wave)
+SCENES = (
+    scenes.block,
+    scenes.accept,
+    scenes.fix,
+    scenes.prove,
+    scenes.red_gate,
+    scenes.red_gate_under_pytest,
+    scenes.init,
+    scenes.wave,
+)
 FREE_PAGES = os.environ.get("AUNX_FREE_PAGES", "").split()
 NEARLY_ENOUGH = (4, 20)  # the export fails; the test itself does
 TOOLS = {name: shutil.which(name) for name in ("mount", "umount", "rmdir")}
