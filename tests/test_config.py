@@ -23,7 +23,12 @@ def test_the_policy_is_found_from_a_subfolder(checkout, files):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"aunx.toml": "privat = []\n"}, "aunx.toml: .*unknown field `privat`"),
+        ({"aunx.toml": "privat = []\n"}, "aunx.toml: .*unknown field `privat`; did you mean `private`"),
+        ({"aunx.toml": "[review]\nhold-after = 5\n"}, "at `review`; did you mean `hold_after`"),
+        ({"aunx.toml": "[lanes.codex]\nmodle = 'x'\n"}, "did you mean `model`"),
+        ({"aunx.toml": "hold_after = 5\n"}, "`hold_after`; it belongs in `review`$"),
+        ({"aunx.toml": "[review]\nprivate = []\n"}, "it belongs at the top$"),
+        ({"aunx.toml": "zebra = 1\n"}, "unknown field `zebra`$"),
         ({"aunx.toml": 'ais = "codex"\n'}, "aunx.toml: Expected `array`, got `str` - at `ais`"),
         ({"aunx.toml": "ais = [\n"}, "aunx.toml: not valid TOML"),
         ({"aunx.toml": "ais =\xa0[]\n"}, "line 1, column 6., where there is a NO-BREAK SPACE"),

@@ -4,12 +4,14 @@ import contextlib
 import os
 import re
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
 from aunx.errors import AunxError
+from aunx.text import did_you_mean
 
 T = TypeVar("T")
 MIB = 1024 * 1024
@@ -83,7 +85,32 @@ def convert(data: object, kind: type[T], source: Path | str) -> T:
     try:
         return msgspec.convert(data, kind)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise AunxError(f"{source}: {str(error).replace('`$.', '`')}") from error
+        raise AunxError(f"{source}: {str(error).replace('`$.', '`')}{_key_meant(str(error), kind)}") from error
+
+
+def _key_meant(complaint: str, kind: type) -> str:
+    """A guess at a key that is misspelt, or in the wrong table."""
+    if not (unknown := re.match(r"Object contains unknown field `(.{1,100}?)`(?: - at `\$\.(.*)`)?$", complaint)):
+        return ""
+    from msgspec.inspect import type_info
+
+    keys = list(_keys(type_info(kind), ""))
+    table = re.sub(r"\[[^]]*]", "[...]", unknown[2] or "")
+    beside = [name for place, name in keys if place == table]
+    moved = (f"it belongs {f'in `{place}`' if place else 'at the top'}" for place, name in keys if name == unknown[1])
+    advice = did_you_mean(unknown[1], beside).strip() or next(moved, "")
+    return advice and f"; {advice}"
+
+
+def _keys(shape: Any, place: str) -> Iterator[tuple[str, str]]:
+    """Each key that a type allows, with the table it stands in."""
+    for field in getattr(shape, "fields", ()) if place.count(".") < 3 else ():  # a type may hold itself
+        yield place, field.encode_name
+        yield from _keys(field.type, f"{place}.{field.encode_name}".removeprefix("."))
+    for member in getattr(shape, "types", ()):
+        yield from _keys(member, place)
+    if item := getattr(shape, "value_type", None) or getattr(shape, "item_type", None):
+        yield from _keys(item, f"{place}[...]")
 
 
 def write_atomically(path: Path, content: str | bytes, mode: int | None = None) -> None:
