@@ -104,7 +104,7 @@ def _key_meant(complaint: str, kind: type) -> str:
 
 def _keys(shape: Any, place: str) -> Iterator[tuple[str, str]]:
     """Each key that a type allows, with the table it stands in."""
-    for field in getattr(shape, "fields", ()) if place.count(".") < 3 else ():  # a type may hold itself
+    for field in getattr(shape, "fields", ()) if len(place) < 50 else ():  # a type may hold itself
         yield place, field.encode_name
         yield from _keys(field.type, f"{place}.{field.encode_name}".removeprefix("."))
     for member in getattr(shape, "types", ()):
