@@ -12,6 +12,7 @@ from aunx.claims.context import is_nested
 from aunx.errors import AunxError
 from aunx.gate.subject import Subject
 from aunx.project import Project
+from aunx.text import printable
 from pytest_aunx import CHECKS, DONE, RECORDS
 from pytest_aunx.nodes import ChecksCollector, ClaimItem, DeclaredFile, DoneCollector, RecordCollector
 
@@ -79,7 +80,7 @@ class Collection:
         try:
             self._unnamed  # noqa: B018
         except AunxError as error:
-            pytest.exit(f"aunx: {error}", returncode=error.exit_code)
+            pytest.exit(printable(f"aunx: {error}"), returncode=error.exit_code)
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> DeclaredFile | None:
         # Not each such file that pytest walks past: it may be an example, or another project's.

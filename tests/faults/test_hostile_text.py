@@ -134,3 +134,11 @@ def test_a_delegation(checkout, run):
     output = run("aunx", "wave", "PLAN.toml", "--yes", exits=1)
     assert not assert_inert(output)
     assert "name\\x1b[2J" in output
+
+
+def test_an_error_that_quotes_a_file(checkout, run):
+    checkout.write({"aunx.toml": f"{json.dumps(HOSTILE)} = 1\n"})
+    for command in ("aunx gate", "pytest -paunx", "pytest -paunx --aunx-gate"):
+        output = run(*command.split(), exits=2)
+        assert not assert_inert(output)
+        assert "\\x1b[2J" in output
