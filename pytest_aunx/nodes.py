@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from aunx.errors import AunxError
+from aunx.files import repository_root
 from aunx.gate.decision import is_waived
 from aunx.gate.reports.wording import explanation, is_aside, label
 from aunx.gate.subject import Subject
@@ -146,7 +147,12 @@ class RecordCollector(DeclaredFile):
         if (record := self.subject.records.get(self.path.stem)) is None:
             raise AunxError(f"{self.path}: not in the ledger of the project at {self.subject.project.root}")
         self.record = record
-        return [ClaimItem.from_parent(self, name=record.id, chained=True)]
+        item = ClaimItem.from_parent(self, name=record.id, chained=True)
+        # In an unpacked sdist or an image, the finding's test still runs as one of the project's own.
+        is_named = self.asked or self.parent is not self.session  # pytest walked to it from a named folder
+        if not (is_named or record.state == "open" or repository_root(self.subject.project.root)):
+            item.add_marker(pytest.mark.skip("not in a git repository, so it cannot be replayed"))
+        return [item]
 
     @classmethod
     def chained_ids(cls, path: Path, subject: Subject) -> set[str]:

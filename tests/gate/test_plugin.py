@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -127,3 +128,14 @@ def test_the_check_that_is_the_suite_runs_only_when_asked_for(checkout):
     checkout.write(PROJECT | {CHECKS: checks(easy={"command": "pytest", "suite": True})})
     assert collected(checkout) == [OWN, NOTES]
     assert collected(checkout, "--aunx") == [OWN, EASY, NOTES]
+
+
+def test_a_copy_without_git_passes_plain_pytest_but_no_gate(checkout):
+    cart(checkout)
+    checkout.commit({"pytest.ini": "[pytest]\npythonpath = src\n", "aunx.toml": ""})
+    shutil.rmtree(checkout.root / ".git")
+    assert "f1.toml::f1 SKIPPED" in checkout.pytest("-v").exits(0).stdout
+    for asked in ("--aunx", "--aunx-gate", ".aunx/findings"):
+        ran = checkout.pytest(asked)
+        assert ran.returncode in (1, 2)
+        assert "not in a usable git work tree" in ran.output
