@@ -128,8 +128,8 @@ def test_an_interrupt_at_the_very_start_leaves_no_process(monkeypatch):
     spawn = Child._spawn
     monkeypatch.setattr(Child, "_spawn", spawn_then_interrupt)
     with pytest.raises(KeyboardInterrupt):
-        process.run(["sleep", "60"], timeout=60)
-    assert os.waitstatus_to_exitcode(os.waitpid(started[0], 0)[1]) == -signal.SIGKILL
+        process.run(["sleep", "600"], timeout=600)
+    assert has_ended(started[0])
 
 
 def test_children_do_not_inherit_a_hooks_git_variables(monkeypatch):

@@ -26,6 +26,16 @@ def read_text(path: Path, limit: int = MIB) -> str:
     return decode(read_bytes(path, limit), path)
 
 
+def read_object(path: Path) -> dict[str, Any]:
+    """One of the Node tool's JSON files. As there, it may not be a link."""
+    if path.is_symlink():
+        raise AunxError(f"{path}: a symbolic link, not a regular file")
+    data = parse_json(read_text(path), path)
+    if not isinstance(data, dict):
+        raise AunxError(f"{path}: must hold a JSON object")
+    return data
+
+
 def read_bytes(path: Path, limit: int = MIB) -> bytes:
     try:
         status = path.stat()
@@ -152,6 +162,11 @@ def remove_partials(folder: Path) -> None:
         for name in os.listdir(folder):
             if name.endswith(_PARTIAL):
                 (folder / name).unlink(missing_ok=True)
+
+
+def repository_root(folder: Path) -> Path | None:
+    """The top of the work tree that `folder` is in. Found without starting git, which most runs never need."""
+    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
 
 
 def inside(root: Path, path: str) -> Path:

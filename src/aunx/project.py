@@ -7,14 +7,10 @@ from typing import TYPE_CHECKING
 
 from aunx.config.load import as_policy, folder_reader, load_personal, policy_table
 from aunx.config.sections import Personal, Policy
+from aunx.files import repository_root
 
 if TYPE_CHECKING:
     from aunx.git import Repo
-
-
-def repository_root(folder: Path) -> Path | None:
-    """The top of the work tree that `folder` is in. Found without starting git, which most runs never need."""
-    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
 
 
 class Project:

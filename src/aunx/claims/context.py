@@ -6,9 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from aunx.claims.item import ClaimsFile, repository_root
+from aunx.claims.item import ClaimsFile
 from aunx.environment import child_environment
 from aunx.errors import AunxError
+from aunx.files import repository_root
 from aunx.outcome import Outcome
 
 if TYPE_CHECKING:

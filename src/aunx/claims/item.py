@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from aunx.claims.command import excerpt
 from aunx.errors import AunxError
+from aunx.files import repository_root
 from aunx.outcome import Kind, Outcome
 
 ID_PATTERN = r"[A-Za-z0-9_.-]{1,100}"
@@ -89,11 +90,6 @@ class ClaimsFile(Generic[T]):
                 elif need not in ordered:
                     trail[need] = iter(self.by_id[need].needs)
         return list(ordered.values())
-
-
-def repository_root(folder: Path) -> Path | None:
-    """Found without starting git, which most runs never need."""
-    return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
 
 
 def checked_id(entry: object, position: int, source: Path | str) -> str:

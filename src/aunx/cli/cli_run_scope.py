@@ -5,7 +5,7 @@ from pathlib import Path
 
 from aunx import dispatch, files
 from aunx.config.load import folder_reader, policy_table
-from aunx.dispatch.rules_folder import _places, _read_json, _table
+from aunx.dispatch.rules_folder import classes_file
 from aunx.project import Project
 from aunx.routing.catalog import find, lane_of
 from aunx.routing.classes import Eligibility
@@ -26,8 +26,8 @@ def stand_ins(project: Project, rules: Path, first: str) -> dict[str, list[str]]
     The work counts as private and as writing, unless `first` is itself listed only for less.
     """
     required = {} if (names := selected(project)) is None else {"not selected in ais": names}
-    if path := next(filter(os.path.lexists, _places(project, rules, "classes.json")), None):
-        lists = files.convert(_table(_read_json(path)).get("eligibility"), Eligibility, f"{path}: eligibility")
+    if path := classes_file(project, rules):
+        lists = files.convert(files.read_object(path).get("eligibility"), Eligibility, f"{path}: eligibility")
         data = "public" if first in lists.public and first not in lists.private else "private"
         mode = "read" if first in lists.read and first not in lists.write else "write"
         required[f"not eligible for {data} data"] = getattr(lists, data)

@@ -1,5 +1,6 @@
 """The one place where errors and signals become exit codes."""
 
+import atexit
 import contextlib
 import gc
 import os
@@ -25,8 +26,15 @@ def run_and_exit(command: Callable[[], int]) -> NoReturn:
 
     unwind_when_asked_to_stop()
     code = exit_code(command)
-    gc.freeze()  # spares the interpreter a last collection of everything
-    sys.exit(code)
+    # The interpreter would take longer to free what we loaded than a short command took to run.
+    atexit._run_exitfuncs()
+    os._exit(exit_code(_flush) or code)
+
+
+def _flush() -> int:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    return 0
 
 
 def _load_msgspec() -> None:

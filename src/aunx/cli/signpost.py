@@ -6,7 +6,8 @@ from pathlib import Path
 
 from aunx.config.load import POLICY_FILES, folder_reader, policy_table
 from aunx.errors import AunxError
-from aunx.project import Project, repository_root
+from aunx.files import repository_root
+from aunx.project import Project
 from aunx.terminal import say
 from aunx.text import one_line
 

@@ -12,7 +12,8 @@ from aunx.change import MAX_FILE_BYTES, as_text, is_binary
 from aunx.claims.paths import Tree
 from aunx.delegation.secrecy import withheld
 from aunx.errors import AunxError
-from aunx.project import Project, repository_root
+from aunx.files import repository_root
+from aunx.project import Project
 from aunx.proof.untracked import is_secret_name
 from aunx.routing.paths import matcher
 

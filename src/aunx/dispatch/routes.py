@@ -3,13 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aunx.config.routing import Law
 from aunx.dispatch import documents
 from aunx.dispatch.roster import author, candidates, selected
 from aunx.errors import AunxError
+from aunx.files import repository_root
 from aunx.project import Project
 from aunx.routing.adjust import Adjuster, Rules, adjust
 from aunx.routing.agents import MODES
@@ -122,12 +122,8 @@ def _findings(project: Project, work: Work) -> Counter[str]:
 
 def _prefix(project: Project) -> str:
     """`project.prefix`, without starting git."""
-    top = _repository_root(project) or project.root
+    top = repository_root(project.root) or project.root
     return "".join(f"{part}/" for part in project.root.relative_to(top).parts)
-
-
-def _repository_root(project: Project) -> Path | None:
-    return next((folder for folder in (project.root, *project.root.parents) if (folder / ".git").exists()), None)
 
 
 def _any_private(project: Project, paths: Sequence[str], privacy: "Privacy | None", trees: Sequence[str] = ()) -> bool:
@@ -141,7 +137,7 @@ def _names_private(project: Project, paths: Sequence[str]) -> bool:
         return False
     # A folder is private when what is in it is.
     paths = [name for path in paths for name in (path, f"{path.rstrip('/')}/_")]
-    if _repository_root(project):
+    if repository_root(project.root):
         return _any_private(project, [_prefix(project) + path for path in paths], None)
     lists = (project.policy.private, project.personal.private)
     return any(any(map(matcher([*map(str.lower, patterns)]), map(str.lower, paths))) for patterns in lists)

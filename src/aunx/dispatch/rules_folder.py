@@ -18,7 +18,7 @@ def manifest_roles(project: Project, folder: Path | None) -> dict[str, Assignmen
     """The roles of the first usable manifest. A faulty one is passed over."""
     for path in filter(os.path.lexists, _places(project, folder, "MANIFEST.json")):
         try:
-            roles = files.convert(_table(_read_json(path)).get("roles"), dict[str, Assignment], path)
+            roles = files.convert(files.read_object(path).get("roles"), dict[str, Assignment], path)
         except AunxError:
             continue
         if roles and roles.keys() <= ROLES.keys() and all(r.via in VIAS and r.ai != "" for r in roles.values()):
@@ -29,10 +29,9 @@ def manifest_roles(project: Project, folder: Path | None) -> dict[str, Assignmen
 def route_class(project: Project, name: str, *, folder: Path | None, data: str, write: bool) -> "Resolved":
     from aunx.routing.classes import Classes, resolve
 
-    path = next(filter(os.path.lexists, _places(project, folder, "classes.json")), None)
-    if path is None:
+    if (path := classes_file(project, folder)) is None:
         raise AunxError("classes.json not found in --dir, ./ai-orchestrator or this folder")
-    table = files.convert(_read_json(path), Classes, path)
+    table = files.convert(files.read_object(path), Classes, path)
     if name not in table.classes:
         raise AunxError(f"{path}: no class {name}; it has {', '.join(table.classes) or 'none'}")
     return resolve(
@@ -45,15 +44,13 @@ def route_class(project: Project, name: str, *, folder: Path | None, data: str, 
     )
 
 
+def classes_file(project: Project, folder: Path | None) -> Path | None:
+    return next(filter(os.path.lexists, _places(project, folder, "classes.json")), None)
+
+
 def _places(project: Project, folder: Path | None, name: str) -> list[Path]:
     usual = (base / inner for base in (Path.cwd(), project.root) for inner in ("ai-orchestrator", "."))
     return [place / name for place in dict.fromkeys([*filter(None, [folder]), *usual])]
-
-
-def _read_json(path: Path) -> Any:
-    if path.is_symlink():
-        raise AunxError(f"{path}: a symbolic link, not a regular file")
-    return files.parse_json(files.read_text(path), path)
 
 
 def _table(value: object) -> dict[str, Any]:
@@ -62,7 +59,7 @@ def _table(value: object) -> dict[str, Any]:
 
 def _pinned_models(manifest: Path) -> dict[str, str]:
     try:
-        tiers = _table(_table(_table(_read_json(manifest)).get("models")).get("tiers"))
+        tiers = _table(_table(files.read_object(manifest).get("models")).get("tiers"))
     except AunxError:
         return {}
     return {tier: value for tier, entry in tiers.items() if isinstance(value := _table(entry).get("value"), str)}

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aunx import files
-from aunx.project import Project, repository_root
+from aunx.files import repository_root
+from aunx.project import Project
 
 if TYPE_CHECKING:
     from aunx.git import Repo

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from aunx.config.load import POLICY_FILES
 from aunx.errors import AunxError
+from aunx.files import repository_root
 from aunx.install import claude_hooks
 from aunx.install.exclude import set_excluded
 from aunx.install.git_hooks import GitHooks
@@ -11,7 +12,7 @@ from aunx.install.hook_script import STAGES
 from aunx.install.manifest import IN_PROJECT, NAME, NAME_BESIDE_NODE, Manifest, RulesFolder, is_unedited
 from aunx.install.plan import Plan, inside
 from aunx.install.policy_file import is_only_ours
-from aunx.project import Project, repository_root
+from aunx.project import Project
 from aunx.routing.catalog import CATALOG
 
 _SHARED_FILES = {*POLICY_FILES, *(ai.rules_file for ai in CATALOG.values() if ai.rules_file)}

@@ -3,6 +3,7 @@
 import sys
 
 from aunx.errors import AunxError
+from aunx.files import repository_root
 from aunx.install.choices import Choices, project_at, stack_for
 from aunx.install.interview import interview
 from aunx.install.manifest import RulesFolder
@@ -11,7 +12,7 @@ from aunx.install.removal import uninstall
 from aunx.install.setup import Setup
 from aunx.install.show import show_plan, show_roles
 from aunx.install.transaction import Transaction
-from aunx.project import Project, repository_root
+from aunx.project import Project
 from aunx.terminal import confirm
 
 

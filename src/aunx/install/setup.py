@@ -10,6 +10,7 @@ from aunx import __version__
 from aunx.claims.checks_file import FILE_NAME as CHECKS
 from aunx.claims.done_file import FILE_NAME as DONE
 from aunx.errors import AunxError
+from aunx.files import repository_root
 from aunx.install import agents, claude_hooks, documents, starter
 from aunx.install.choices import Choices, effort_auto
 from aunx.install.exclude import set_excluded
@@ -18,7 +19,7 @@ from aunx.install.manifest import GENERATOR, IN_PROJECT, Manifest, RulesFolder, 
 from aunx.install.plan import Content, Plan, inside
 from aunx.install.policy_file import gap_after, write_policy
 from aunx.install.removal import remove_file, remove_inserted
-from aunx.project import Project, repository_root
+from aunx.project import Project
 from aunx.routing.catalog import CATALOG, lane_of
 from aunx.routing.stack import Stack
 

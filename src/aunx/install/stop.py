@@ -12,7 +12,8 @@ import msgspec
 from aunx import files
 from aunx.environment import state_folder
 from aunx.errors import AunxError
-from aunx.project import Project, repository_root
+from aunx.files import repository_root
+from aunx.project import Project
 from aunx.text import clip, one_line, printable
 
 if TYPE_CHECKING:

@@ -27,15 +27,6 @@ def rules_folder(project: Project, flag: Path | None) -> Path:
     return flag or (here if here.is_dir() else project.root / here)
 
 
-def read_object(path: Path) -> dict[str, Any]:
-    if path.is_symlink():
-        raise AunxError(f"{path}: not a regular file")
-    data = files.parse_json(files.read_text(path), path)
-    if not isinstance(data, dict):
-        raise AunxError(f"{path}: must hold a JSON object")
-    return data
-
-
 def objection(lane: Lane, name: str, value: object) -> str | None:
     """Why the lane cannot be given this provider, model or effort."""
     if not (isinstance(value, str) and is_setting(value)):
@@ -57,7 +48,7 @@ class LanesFile:
         self.enabled: list[str] | None = None
         self._defaults: dict[str, dict[str, Any]] = {}
         if os.path.lexists(self.path):
-            self._load(read_object(self.path))
+            self._load(files.read_object(self.path))
 
     def allows(self, name: str) -> bool:
         return self.enabled is None or name in self.enabled or name not in BUILT_IN

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from aunx.config.load import personal_path
 from aunx.errors import AunxError
+from aunx.files import repository_root
 from aunx.lanes.contract import Reply, failure
 from aunx.lanes.job import Job
 from aunx.lanes.output import at, dollars, events, parsed, total
 from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished
-from aunx.project import repository_root
 
 
 class Pi(ProgramLane):
