@@ -300,12 +300,12 @@ def test_it_says_what_a_commit_on_this_machine_will_meet(checkout, home, tools, 
 
     ScriptedLane("mine")
     first = said("--ais", "mine")
-    assert "Commits are reviewed by mine, which is not known to be of another family" in first
+    assert "Reviews go to mine, which is not known to be of another family" in first
     assert first.endswith("Next: aunx gate, then commit the project's files listed above.\n")
     assert "No selected AI can review on this machine" in said("--ais", "codex")
     program(home / "bin/codex", "")
     program(home / "bin/bwrap", "")
-    assert "Commits are reviewed by codex.\nNext" in said("--ais", "claude-code,codex", "--primary", "claude-code")
+    assert "Reviews go to codex.\nNext" in said("--ais", "claude-code,codex", "--primary", "claude-code")
     (home / "bin/bwrap").unlink()
     (home / "bin/git").symlink_to(tools / "git")
     monkeypatch.setenv("PATH", str(home / "bin"))

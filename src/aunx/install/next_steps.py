@@ -42,6 +42,6 @@ def _about_review(project: Project, stack: Stack) -> Iterator[str]:
         yield f"No selected AI can review on this machine, which stops high-stakes commits ({reasons})."
         return
     caveat = "" if stack.roles["review"].ai else ", which is not known to be of another family than the author"
-    yield f"Commits are reviewed by {lanes.picks[0].lane}{caveat}."
+    yield f"Reviews go to {lanes.picks[0].lane}{caveat}."
     if problem := sandbox.problem(project):
         yield f"No finding can be confirmed yet: {problem}"
