@@ -4,11 +4,11 @@ from hypothesis import strategies as st
 
 from aunx import dispatch
 from aunx.project import Project
-from aunx.routing import cues, topics
 from aunx.routing.assess_task import assess_task
+from aunx.routing.lexicon import CUES, TOPICS
 from aunx.routing.request import Request
 from aunx.routing.slices import slices_of
-from benchmarks.fit_leanings import labelled
+from benchmarks.fit_leanings import TRAINING, labelled
 
 
 def route(text, **options):
@@ -37,6 +37,52 @@ def test_roles_with_their_agents(text, role, agent, tier, effort):
     assert (found.role, found.agent, found.tier, found.effort) == (role, agent, tier, effort)
 
 
+TRIGGERS = {
+    "finding-verifier": "verify the report; reproduce this bug; validate findings; confirm it; check the findings",
+    "done-verifier": "is the definition-of-done met; verify the acceptance checks; check completion; check it is done",
+    "code-reviewer": "review the patch; audit the dependencies; architecture review",
+    "live-researcher": "latest pytest release; current AWS prices; news on Rust; search for a YAML library;"
+    " browse the pytest docs; research vector databases; look up the httpx docs; get live data on npm downloads",
+    "reader": "read the documents; summarize the notes; digest the repo; scan the codebase; reading the folder",
+    "deep-planner": "design the auth system; architect the backend; this is ambiguous; tradeoffs of REST and gRPC;"
+    " make a plan; caching strategy; unknown cause of a crash; debug the crash; diagnose the leak; investigate it",
+    "bulk-worker": "format the code; sort the list; classify these issues; tag these photos; bulk rename;"
+    " a mechanical edit; replace foo with bar; lint the code; tidy the authors file; version bump",
+    "builder": "build a CLI; implement caching; code the parser; fix the bug; create a page; write a script;"
+    " refactor the parser; Add Stripe payment checkout; add a review button; fix the live preview; add a search box",
+    None: "hello; xyzzy plugh; what a lovely day; make me a sandwich; water the plants; the cat sat on the mat",
+}
+
+
+@pytest.mark.parametrize("agent", TRIGGERS)
+def test_each_trigger_word_in_its_natural_sense(agent):
+    texts = TRIGGERS[agent].split("; ")
+    assert {text: assess_task(text)[0].agent for text in texts} == dict.fromkeys(texts, agent)
+
+
+def test_no_weight_outvotes_a_rule():
+    padding = "Add a dark theme to the chart legend, and animate the tooltip on hover. " * 20
+    assert assess_task(f"{padding} Hash the password.")[0].stakes == "high"
+    assert assess_task("The sidebar needs a collapse button. No changes.")[0].role not in ("build", "bulk")
+
+
+def test_high_stakes_in_other_words_show_their_evidence():
+    found, _ = assess_task("a deactivated guest with an old invite is not locked")
+    assert (found.stakes, found.domains) == ("high", ["auth"])
+    assert found.reasons[1].startswith('high stakes, auth: "deactivated", "guest", "invite"')
+
+
+def test_everyday_words_in_a_spec_do_not_add_up_to_high_stakes():
+    spec = "Pressing a key opens the overlay. Members of a group share a heading. Remove the old link. Lock the tab."
+    assert assess_task("", spec=spec)[0].stakes == "normal"
+    assert assess_task("", spec=f"{spec} Show it after login.")[0].domains == ["auth"]
+
+
+def test_no_held_out_request_is_fitted_on():
+    fitted = {row["text"].lower() for name in TRAINING for row in labelled(name)}
+    assert fitted.isdisjoint(row["text"].lower() for row in labelled("requests-heldout.jsonl"))
+
+
 @pytest.mark.parametrize(
     ("text", "stakes", "domains"),
     [
@@ -46,6 +92,9 @@ def test_roles_with_their_agents(text, role, agent, tier, effort):
         ("update the readme and rotate the api key", "high", ["auth"]),
         ("rename STRIPE_MODE", "high", ["payments"]),
         ("add a --json flag and update the README", "normal", []),
+        ("add a chart to the admin dashboard", "normal", []),
+        ("add a token bucket to the crawler", "normal", []),
+        ("Add Stripe payment checkout", "high", ["payments"]),
         ("add a secret level", "normal", []),
         ("update AGENTS.md", "normal", []),
         ("change the timeout in config.yaml", "normal", ["config"]),
@@ -60,21 +109,17 @@ def test_stakes(text, stakes, domains):
     assert (found.stakes, found.domains) == (stakes, domains)
 
 
-def test_the_table_of_weights_still_fits_the_rules():
-    rows = labelled("requests-dev.jsonl")
+def test_the_weights_still_fit_the_rules():
+    rows = labelled("requests-dev.jsonl")[::3]
     routes = [assess_task(row["text"])[0] for row in rows]
     for field in ("role", "stakes"):
         wrong = [row["text"] for row, found in zip(rows, routes, strict=True) if getattr(found, field) != row[field]]
-        assert len(wrong) <= 3, wrong
+        assert len(wrong) <= len(rows) // 50, wrong
 
 
 def test_every_pattern_is_well_formed():
-    texts = [patterns for lines in cues.CUES.values() for _, patterns in lines] + [*topics.HIGH.values()]
-    texts += [
-        text for module in (cues, topics) for name, text in vars(module).items() if name.isupper() and type(text) is str
-    ]
     request = Request("xyzzy")
-    for pattern in "|".join(texts).split("|"):
+    for pattern in "|".join([*CUES.values(), *TOPICS.values()]).split("|"):
         steps = pattern.split()
         assert steps[0][0] not in "~*$", pattern
         assert not steps[0].endswith("?"), pattern

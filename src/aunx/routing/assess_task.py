@@ -8,28 +8,13 @@ from aunx.routing import domains, score
 from aunx.routing.agents import AGENTS, SPECIALISTS, Agent, agent_for
 from aunx.routing.domains import Domain, Match
 from aunx.routing.intent import intent_of
+from aunx.routing.lexicon import TOPICS
 from aunx.routing.request import Request
 from aunx.routing.route import COMPLEXITIES, TIERS, Complexity, Route, Work
 from aunx.routing.slices import named_paths, slices_of
 from aunx.routing.stack import ROLES
 from aunx.routing.subject import domains_of
 
-_REFACTOR = "refactor/restructure/reorganize/reorganise/rearchitect/overhaul/extract/split/decouple/migrate"
-_WIDE = (
-    "multi/multiple/several module/package/service/phase | cross cutting"
-    " | across ~ modules/services/packages/codebase/repo"
-    " | whole/entire codebase/app/application/repo/system/backend/frontend | full *? audit | rearchitect/overhaul"
-)
-_SMALL = (
-    "typo | version bump | bump ~ version | one liner | config change"
-    " | ^ change/update/set/tweak ~ config/env/yaml/setting"
-)
-_STAYS_LOCAL = (
-    "not/never ~ leave ~ machine/laptop/computer/premises/device | stay/keep ~ on this/my machine/laptop/computer"
-    " | keep it/this/everything local/private | use/using/with/on a/the local model/llm | local model/llm only"
-    " | not/never send/upload/share ~ cloud/remote/external | this/it/these/they is/are confidential"
-    " | ^ confidential/private $"
-)
 _UNITS = "file/module/service/package"
 
 
@@ -52,7 +37,7 @@ def assess_task(
     profile = (
         AGENTS.get(agent or "") or SPECIALISTS.get(agent or "") or Agent("", ROLES[role or "build"].tier, "medium")
     )
-    matches = domains_of(subject, role if spec is None else None)
+    matches = domains_of(subject, role, is_spec=spec is not None)
     prose = any(match.domain == "docs" for match in matches)
     theirs = domains.matching(rows, whole)
     matches = [*theirs, *matches]
@@ -71,7 +56,7 @@ def assess_task(
         complexity=complexity,
         tier=TIERS[COMPLEXITIES.index(complexity)],
         effort="low" if complexity == "trivial" and role != "review" else profile.effort,
-        private=role == "private" or bool(request.find(_STAYS_LOCAL)),
+        private=role == "private" or bool(request.find(TOPICS["stays-local"])),
         one_shot=_is_one_shot(matches, theirs, stakes),
         slices=slices_of(whole),
         points=score.points(measure, operation, stakes, critical=stakes == "high" and "data-loss" in names),
@@ -96,11 +81,13 @@ def _who(request: Request, role: str | None, agent: str | None) -> tuple[str | N
 
 def _complexity(request: Request, agent: Agent, matches: list[Match], theirs: list[Match], files: int) -> Complexity:
     usual = COMPLEXITIES[TIERS.index(agent.tier)]
-    if agent.rises and (request.find(_WIDE) or max(files, _count(request, _UNITS)) >= 5):
+    if agent.rises and (request.find(TOPICS["wide"]) or max(files, _count(request, _UNITS)) >= 5):
         return "complex"
     if domains.highest(theirs) == "medium":
         return max(usual, "standard", key=COMPLEXITIES.index)
-    is_small = request.find(_SMALL) or any(match.level == "low" and match.domain != "config" for match in matches)
+    is_small = request.find(TOPICS["small"]) or any(
+        match.level == "low" and match.domain != "config" for match in matches
+    )
     return "trivial" if is_small and agent.role == "build" else usual
 
 
@@ -115,7 +102,7 @@ def _count(request: Request, nouns: str) -> int:
 
 
 def _size(request: Request, work: Work) -> score.Size:
-    files = max(len(work.paths), _count(request, _UNITS), 10 if request.find(_WIDE) else 1)
+    files = max(len(work.paths), _count(request, _UNITS), 10 if request.find(TOPICS["wide"]) else 1)
     return score.Size(files, _count(request, "line"))
 
 
@@ -124,7 +111,7 @@ def _operation(request: Request, role: str | None) -> str:
         return "analyze" if request.find("@scheme/should") else "debug"
     if role not in ("build", "bulk"):
         return "test" if role == "verify" else "analyze" if role else "modify"
-    if request.find(_REFACTOR):
+    if request.find(TOPICS["refactoring"]):
         return "refactor"
     return (
         "test" if request.find("test") else "create" if request.find("^ create/add/write/implement/build") else "modify"

@@ -1,13 +1,14 @@
 """A request in words, as sentences and clauses that patterns can be matched against.
 
 A pattern is words in order, each in any inflection. `a/b` is either word, `a?` is optional, `@name` is any word of a
-class in `lexicon`, `*` is any one word and `~` is a short gap. `^` is the start of a clause, after any pleasantries,
-and `$` is its end. `|` separates patterns. Matching needs no regular expression, which keeps start-up short.
+class in `english/classes.txt`, `*` is any one word and `~` is a short gap. `^` is the start of a clause, after any
+pleasantries, and `$` is its end. `|` separates patterns. Matching needs no regular expression, which keeps start-up
+short.
 """
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from aunx.routing.lexicon import CLASSES, COMMON_NAMES, CONTRACTIONS, FINITE, OPENERS, PLEASANTRIES
@@ -28,11 +29,14 @@ _MOST_PARTS = 12
 
 class Word(NamedTuple):
     text: str
-    forms: frozenset[
-        str
-    ]  # its lemmas, and its marks: CODE, PAGE, PART (of an identifier), QUOTED, NAME, NUMBER or VERSION
+    forms: frozenset[str]  # its lemmas and marks: CODE, PAGE, PART (of an identifier), QUOTED, NAME, NUMBER, VERSION
     clause: int
     sentence: int
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Its marks, and each of its classes as `@name`."""
+        return _classes(self.forms)
 
 
 class Clause(NamedTuple):
@@ -73,10 +77,6 @@ class Request:
     def find(self, patterns: str, within: range | None = None) -> str | None:
         """The words of the first match."""
         return next(map(self.quote, self.spans(patterns, within)), None)
-
-    def among(self, step: str) -> list[str]:
-        """Which of a step's words the request has."""
-        return sorted(self._places.keys() & _choices(step))
 
     def spans(self, patterns: str, within: range | None = None) -> Iterator[range]:
         """Each match that starts `within` a range of words, or anywhere."""
@@ -127,6 +127,12 @@ class Request:
         if fits and (end := self._match(rest, after, sentence)):
             return end
         return self._match(rest, place, sentence) if step.endswith("?") else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _classes(forms: frozenset[str]) -> tuple[str, ...]:
+    names = (f"@{name}" for name, members in CLASSES.items() if not members.isdisjoint(forms))
+    return (*sorted(filter(str.isupper, forms)), *names)
 
 
 @cache

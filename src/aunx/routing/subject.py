@@ -1,80 +1,81 @@
-"""What a request is about: the built-in domains, and whether it touches nothing but prose."""
+"""What a request is about. Patterns name a domain outright; weights catch what is said in other words."""
 
-from aunx.routing import topics
+from itertools import product
+
 from aunx.routing.domains import Match
-from aunx.routing.intent import verb_of
+from aunx.routing.leanings import weigh
+from aunx.routing.lexicon import CLASSES, TOPICS
+from aunx.routing.prose import Prose, prose_in
 from aunx.routing.request import Request
+from aunx.routing.words import listed
+
+HIGH = ("auth", "security", "payments", "privacy", "health", "schema", "data-loss", "contracts")
+_NEAR = {domain: f"@near-{domain}" for domain in HIGH if f"near-{domain}" in CLASSES}
+_COMPANY = {*_NEAR.values(), "@people", "@exclusive", "@see", "@store", "@destroy", "@all", "@thing", "@ought"}
+_SHAPES = ("prose", "not-prose", "trivia", "writing", "text-order", "code-order", "innocent")
+_WORDS_WEIGHED = 50  # patterns read all the rest
+_CAUTION = 250  # a missed high costs more than a needless one, so it wins from this far behind
+_DOUBT = 300  # how far the weights must be against prose that a pattern found
 
 
-def domains_of(request: Request, role: str | None) -> list[Match]:
-    """With no `role`, nothing counts as prose."""
-    clauses, prose = _prose(request, role) if role else (set(), None)
+def domains_of(request: Request, role: str | None, *, is_spec: bool = False) -> list[Match]:
+    """No weight takes away a high domain that a pattern finds."""
+    innocent = {place for span in request.spans(TOPICS["innocent"]) for place in span}
+    if is_spec:
+        # The weights know requests of a few sentences: in a whole page, everyday words would add up to high stakes.
+        return _named(request, innocent, frozenset()) + _config(request)
+    prose = prose_in(request, role)
+    totals = weigh("stakes", features(request, role, prose))
+    high, normal, low = totals["high"], totals["normal"], totals["low"]
+    if prose.evidence and normal > low + _DOUBT:
+        prose = Prose()
+    elif role and not prose.evidence and not prose.beside_code and low > max(high, normal, 0):
+        prose = Prose(request.find("@prose/@slip/@layout | @writing"))
     # Writing about passwords changes none.
-    topic_only = clauses if clauses and request.find(topics.WRITING) else set()
-    innocent = {place for span in request.spans(topics.INNOCENT) for place in span}
+    topic_only = prose.clauses if request.find(TOPICS["writing"]) else frozenset()
+    matches = _named(request, innocent, topic_only)
+    if not matches and high + _CAUTION > max(normal, low):
+        matches = _nearest(request, innocent)
+    if prose.evidence:
+        return [*matches, Match("docs", "low", f'"{prose.evidence}"', one_shot=True)]
+    return matches + _config(request)
+
+
+def _config(request: Request) -> list[Match]:
+    words = request.find(TOPICS["config"])
+    return [Match("config", "low", f'"{words}"', one_shot=True)] if words else []
+
+
+def features(request: Request, role: str | None, prose: Prose) -> set[str]:
+    """What the table of stakes can have a row for."""
+    words = request.words[:_WORDS_WEIGHED]
+    classes = [name for word in words for name in word.classes if name[1:] not in HIGH]
+    shapes = {f"[{name}]" for name in _SHAPES if request.find(TOPICS[name])}
+    if prose.evidence:
+        shapes.add("[only-prose]")
+    found = {"ALWAYS", f"ROLE {role}", *classes, *shapes, *(form for word in words for form in word.forms)}
+    found.update(f"ROLE {role} {shape}" for shape in shapes)
+    found.update(f"^ {request.words[clause.head].text}" for clause in request.clauses if clause.head < _WORDS_WEIGHED)
+    near = found.intersection(_NEAR.values())
+    found.update(f"{first} & {second}" for first, second in product(near, found & _COMPANY) if first != second)
+    found.update(f"{name} x{times}" for name in near for times in (2, 3) if classes.count(name) >= times)
+    return found
+
+
+def _named(request: Request, innocent: set[int], skipped_clauses: frozenset[int]) -> list[Match]:
     matches = []
-    for domain, patterns in topics.HIGH.items():
-        for span in request.spans(patterns):
-            if request.words[span.start].clause not in topic_only and not innocent.issuperset(span):
+    for domain in HIGH:
+        for span in request.spans(TOPICS[domain]):
+            if request.words[span.start].clause not in skipped_clauses and not innocent.issuperset(span):
                 matches.append(Match(domain, "high", f'"{request.quote(span)}"'))
                 break
-    if prose:
-        matches.append(Match("docs", "low", f'"{prose}"', one_shot=True))
-    elif config := request.find(topics.CONFIG):
-        matches.append(Match("config", "low", f'"{config}"', one_shot=True))
     return matches
 
 
-def _prose(request: Request, role: str) -> tuple[set[int], str | None]:
-    """The clauses that are about pages, and the words that show it if the request is about nothing but prose."""
-    if role == "research":
-        # Here documentation is where the answer is, not what it is for.
-        return set(), request.find("style guide | @slip | writing/wording/prose/readme/hyphen/comma | technical writer")
-    pages, trivia = _pages(request, role), _trivia(request, role)
-    if not pages and not trivia:
-        return set(), None
-    about_pages = {request.words[span.start].clause for span in pages}
-    # "Add a diagram and some text to the wiki": the place at the end of an order holds all its objects.
-    shared = request.spans("^ add/write/put ~ and some/a/an ~ to/in the @prose")
-    about_prose = about_pages | {request.words[span.start].clause for span in (*trivia, *shared)}
-    others = {number for number in range(len(request.clauses)) if _is_other_work(request, number, about_prose)}
-    if others:
-        return about_pages - others, None
-    # What is said around the order, such as the topic of a page, is about the page as well.
-    return set(range(len(request.clauses))) if pages else set(), request.quote((pages or trivia)[0])
-
-
-def _pages(request: Request, role: str) -> list[range]:
-    if role == "verify" and not request.find("@slip/docs/documentation/readme/link/page/wording/docstring/comment"):
-        return []
-    if role == "read" and request.find("script/job/workflow/command ~ build/generate/publish/deploy"):
-        return []
-    features = {place for span in request.spans(topics.NOT_PROSE) for place in span}
-    spans = request.spans(topics.PROSE)
-    return [span for span in spans if span.start not in features and not request.has(span.start, "PART")]
-
-
-def _trivia(request: Request, role: str) -> list[range]:
-    if request.find(topics.TYPO_IN_CODE):
-        return []
-    spans = list(request.spans(topics.TRIVIA))
-    if role in ("build", "read", "plan") and request.find(topics.FORMATTED_VALUES):
-        return [span for span in spans if request.has(span.start, "typo/reword/rephrase")]
-    return [span for span in spans if role in ("build", "bulk", "review") or request.has(span.start, "@slip")]
-
-
-def _is_other_work(request: Request, number: int, about_prose: set[int]) -> bool:
-    clause = request.clauses[number]
-    verb = verb_of(request, clause)
-    if verb and request.has(clause.head, topics.CODE_VERBS):
-        return True
-    if number in about_prose:
-        return bool(verb and request.find(topics.REAL_SECRET, clause.places))
-    if verb is None:
-        # "Fix the README and the login check": the second object shares the verb.
-        follows_order = number > 0 and verb_of(request, request.clauses[number - 1]) in ("build", "bulk")
-        return follows_order and bool(request.find("and the ~ @thing/check/code/logic", clause.places))
-    is_sure = (
-        clause.opens_sentence or request.has(clause.head + 1, "@det") or request.has(clause.places.start, "and/then")
-    )
-    return verb in ("build", "bulk") and is_sure and not request.find(topics.EDITS_TEXT, clause.places)
+def _nearest(request: Request, innocent: set[int]) -> list[Match]:
+    """The domain whose nearby words lean most to high stakes, if the request has any."""
+    words = [word for place, word in enumerate(request.words[:_WORDS_WEIGHED]) if place not in innocent]
+    near = {domain: [word for word in words if name in word.classes] for domain, name in _NEAR.items()}
+    domain = max(near, key=lambda name: sum(max(weigh("stakes", word.forms)["high"], 1) for word in near[name]))
+    quotes = dict.fromkeys(f'"{word.text}"' for word in near[domain])
+    return [Match(domain, "high", listed(list(quotes)))] if quotes else []
