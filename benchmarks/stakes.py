@@ -15,7 +15,7 @@ from aunx.routing.edit import Edit
 from aunx.routing.paths import kind_of
 
 SIGNS = hardening.EXPOSURE + hardening.CARE
-MOST_ORDINARY = 0.22  # the share of ordinary commits that a fitted threshold may call high stakes
+MOST_ORDINARY = 0.24  # the share of ordinary commits that a fitted threshold may call high stakes
 POINTS_PER_LOGIT = 8
 RIDGE = 10
 FIXES_PER_PROJECT = 8  # a project with more weighs no more

@@ -49,6 +49,9 @@ def assessed(*files):
         ("security", edit("settings.py", "SESSION_COOKIE_SECURE = True\n", "SESSION_COOKIE_SECURE = False\n")),
         ("security", edit("a.py", "import nacl\nx = 1\n", "import nacl\nx = 2\n")),
         ("security", edit("a.py", "show(html.escape(a))\n", "show(sanitize(a))\n")),
+        ("security", edit("a.py", "_unsafe_names = [\n    1,\n]\n", "_unsafe_names = [\n    1,\n    2,\n]\n")),
+        ("security", edit("a.py", "load(p)\n", "load(p, allow_pickle=True)\n")),
+        ("security", edit("a.py", "use(p)\n", 'if odd(p):\n    fail("path traversal")\nuse(p)\n')),
         ("security", edit("a.py", "n = 1\n", "n = 2  # an attacker could overflow this\n")),
         (
             "security",
@@ -80,6 +83,7 @@ def test_high_stakes(domain, file):
         [edit("a.py", PARSE, PARSE.replace("return", "if not s.strip():\n        raise Invalid(s)\n    return"))],
         [edit("slug.py", 'x = re.sub(r" +", "-", s)\n', 'x = re.sub(r"[ _]+", "-", s)\n')],
         [edit("table.py", "show(rows)\n", "show(header, rows[:max_rows])\n")],
+        [edit("a.py", "find(a)\n", "find(a, case_sensitive=True)  # a tree traversal, which could overflow\n")],
         [edit("game.py", "hit(1)\n", "hit(attacker.strength)\n")],
         [edit("sandbox/plot.py", "x = 1\n", "x = 2\n")],
         [edit("a.py", "import nacl\n" + "y = 0\n" * 400 + "x = 1\n", "import nacl\n" + "y = 0\n" * 400 + "x = 2\n")],
@@ -94,16 +98,16 @@ def test_normal_stakes(files):
 
 
 def test_hardening_names_its_weightiest_signs_and_other_files_do_not_dilute_it():
-    check = 'if len(headers) > max_count:\n    raise Refused("not allowed")\n'
+    check = 'if len(headers) > max_count:\n    raise ValueError("not allowed")\n'
     fix = edit("a.py", "use(headers)\n", check + "use(headers)\n")
     others = [edit(f"m{n}.py", None, AVERAGE * 40) for n in range(9)]
     assert assessed(fix).reasons[0] == assessed(fix, *others).reasons[0]
     assert assessed(fix).reasons[0].startswith("high stakes, security: a.py (")
-    assert all(sign in assessed(fix).reasons[0] for sign in ("allows or refuses `allowed`", "rejects more"))
+    assert all(sign in assessed(fix).reasons[0] for sign in ("allows or restricts `allowed`", "rejects more"))
 
 
 def test_the_same_care_counts_for_nothing_away_from_outside_input():
-    check = 'if len(apples) > max_count:\n    raise Refused("not allowed")\n'
+    check = 'if len(apples) > max_count:\n    raise ValueError("not allowed")\n'
     assert assessed(edit("a.py", "use(apples)\n", check + "use(apples)\n")).stakes == "normal"
 
 

@@ -29,7 +29,7 @@ SENSITIVE = {
 }
 # These have everyday senses too, or name large modules. They are enough in a changed line, and a hint around one.
 AMBIGUOUS = word_set(
-    """secure insecure unsafe trusted sandbox allowlist denylist whitelist blacklist safelist blocklist access_control
+    """secure trusted sandbox allowlist denylist whitelist blacklist safelist blocklist access_control
     cors autoescape nonce wipe"""
 )
 SENSITIVE_IMPORTS = {
@@ -57,7 +57,7 @@ HAZARDS = {
             chmod target commonpath commonprefix relative realpath abspath resolve"""
         ),
         r"(?<![\w.])(?:eval|exec)\(|shell *= *True|\bos\.(?:system|popen)\(|\b(?:pickle|marshal)\.loads?\("
-        r"|\byaml\.load\("
+        r"|\byaml\.load\(|allow_pickle *= *True"
         r"|verify\w* *[=:] *False|CERT_NONE|check_hostname|\.extractall\(|[iI]nnerHTML|\| *safe\b|\bchmod\b.{0,80}777"
         r"|\bexecute\w*\( *(?:f[\"']|[\"'].{0,300}[\"'] *(?:[%+]|\.format))|pull_request_target"
         r"|\b(?:commonpath|commonprefix|is_relative_to)\(|\b(?:realpath|abspath|resolve)\(.{0,200}startswith",
@@ -66,11 +66,12 @@ HAZARDS = {
 
 # What an author writes beside a fix. One of the first kind is enough.
 ATTACKS = word_set("cve ghsa cwe vulnerability vulnerable exploit attacker malicious redos smuggle xss csrf ssrf")
-THREATS = word_set(
-    """attack injection traversal spoof forgery dos denial backtracking quadratic bomb untrusted unsafe security secure
-    arbitrary bypass sanitize sensitive leak overflow crafted exhaustion unbounded"""
+THREATS = word_set("spoof forgery untrusted unsafe security secure sanitize malicious vulnerability redos smuggle")
+# With the threats that have everyday senses: a tree's traversal, a case-sensitive name.
+PRECAUTIONS = word_set(
+    """prevent protect protection against reject refuse disallow allowed exceed limit harden restrict attack injection
+    traversal dos denial backtracking quadratic bomb arbitrary bypass sensitive leak overflow crafted unbounded"""
 )
-PRECAUTIONS = word_set("prevent protect protection against reject refuse disallow allowed exceed limit harden restrict")
 
 # Where outside input arrives, or is passed on.
 PROTOCOL = word_set(
@@ -89,10 +90,9 @@ SURFACES = (PROTOCOL | FILE_PATHS | INTERPRETERS) | word_set(
 PARSERS = word_set("parse parser lexer decode decoder unquote quote escape handler middleware request rfc template")
 
 # What code does to keep bad input out.
-PERMITS = word_set(
-    "safe safer allow allowed disallow deny denied forbid forbidden reject refuse restrict protect abort"
-)
-LIMITS = word_set("max maximum limit exceed too depth recursion overflow")
+REFUSALS = word_set("safe safer safely disallow deny denied forbid forbidden refuse dangerous")
+PERMITS = word_set("allow allowed reject restrict protect abort")
+LIMITS = word_set("max maximum limit exceed too depth recursion overflow visited cycle cyclic")
 ESCAPES = word_set("escape unescape quote unquote format_html urlencode")
 CHECKS = word_set("validate validator validation valid invalid verify check illegal malformed bad strict fullmatch")
 CHARACTERS = word_set("char character digit isdigit isascii ascii newline crlf cr")
