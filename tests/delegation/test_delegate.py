@@ -205,11 +205,9 @@ def test_a_finding_that_a_test_confirms_fails_the_work(aunx, checkout, maker, cr
         plan="1.", verify=proof, build=step("Done.", write={"app.py": "def greet():\n    return 'hello'.upper()\n"})
     )
     before = state_of(checkout)
-    ran = aunx(
-        *GO,
-    ).exits(1)
+    ran = aunx(*GO).exits(1)
     assert (ran.json["verdict"], ran.json["findings"][0]["verdict"]) == ("FAIL", "CONFIRMED")
-    assert all(text in ran.stderr for text in ("app.py:2  It shouts", "def test_greet", "-.upper()"))
+    assert all(text in ran.stderr for text in ("app.py:2  It shouts", "def test_greet", "-    return 'hello'.upper()"))
     assert state_of(checkout) == before
 
 

@@ -18,7 +18,7 @@ def add_run_options(parser: argparse.ArgumentParser, actions: tuple[str, ...], p
     parser.add_argument("action", nargs="?", help=f"{', '.join(actions)}; by default new")
     parser.add_argument("path", nargs="?", help=path_help)
     parser.add_argument("--base", metavar="REF", help="the base for `once`, `fails_before` and `changed`")
-    parser.add_argument("--jobs", "-j", metavar="N", type=job_count, help="how many to run side by side")
+    parser.add_argument("--jobs", metavar="N", type=job_count, help="how many to run side by side")
     parser.add_argument("--json", action="store_true", help="print `passed` and `items` as JSON")
     parser.set_defaults(actions=actions)
     # Not subparsers, since the action may be left out; and plain parsing loses a path that follows a flag.
