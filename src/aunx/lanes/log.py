@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from aunx.process.locks import try_lock
+from aunx.process.streams import appending
+
 if TYPE_CHECKING:
     from aunx.lanes.contract import Reply, Request
     from aunx.pick import Pick
@@ -55,20 +58,12 @@ def append_bytes(name: str, data: bytes) -> None:
     with contextlib.suppress(OSError, RuntimeError):
         path = path_of(name)
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        descriptor = os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK, 0o600)
-        try:
-            size = os.fstat(descriptor).st_size
-            torn = size and os.pread(descriptor, 1, size - 1) != b"\n"
-            os.write(descriptor, b"\n" + data if torn else data)
-            if size + len(data) > ROTATE_ABOVE:
+        with appending(path, data) as descriptor:
+            if os.fstat(descriptor).st_size > ROTATE_ABOVE:
                 _rotate(path, descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def _rotate(path: Path, descriptor: int) -> None:
-    from aunx.process import try_lock
-
     # Another run may have rotated it already; doing so twice would drop the whole of the old log.
     if try_lock(descriptor) and os.path.samestat(os.fstat(descriptor), path.stat()):
         path.replace(f"{path}.1")

@@ -1,9 +1,7 @@
 """The Claude Code hook that records turns and subagents. It keeps names and counts, never what anyone wrote."""
 
 import contextlib
-import os
 import re
-import select
 import time
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 from aunx.errors import AunxError
 from aunx.lanes import log
 from aunx.lanes.output import at, parsed
+from aunx.process.streams import read_within
 
 INLINE = ("inline", "main", "main inline")
 _AGENTS = """
@@ -23,13 +22,7 @@ _USAGE = ("input_tokens", "output_tokens", "cache_creation_input_tokens", "cache
 
 def read_event(descriptor: int) -> bytes:
     """At most 8 MiB, within a second: a hook must never hold up the session."""
-    data, deadline = bytearray(), time.monotonic() + 1
-    with contextlib.suppress(OSError):
-        while len(data) <= _INPUT_LIMIT and select.select([descriptor], [], [], max(0, deadline - time.monotonic()))[0]:
-            if not (chunk := os.read(descriptor, 1 << 20)):
-                break
-            data += chunk
-    return bytes(data) if len(data) <= _INPUT_LIMIT else b""
+    return read_within(descriptor, 1, _INPUT_LIMIT)
 
 
 def record(stdin: bytes) -> None:
