@@ -163,6 +163,13 @@ def test_pages_that_a_model_obeys_are_reviewed(routed):
     assert (route.inert, route.stakes, route.laws) == (["docs/other.md"], "high", ["legal"])
 
 
+def test_so_are_those_behind_a_link_or_a_subfolders_import(checkout, routed):
+    (checkout.root / "CLAUDE.md").symlink_to("docs/linked.md")
+    pages = {f"docs/{name}.md": "Old.\n" for name in ("linked", "imported", "other")}
+    route = routed(pages | {"pkg/AGENTS.md": "@../docs/imported.md\n"}, dict.fromkeys(pages, "New.\n"))
+    assert route.inert == ["docs/other.md"]
+
+
 def test_a_floor_puts_prose_before_a_model(routed):
     route = routed({}, {"README.md": "a\n"}, floors=[Raise(stakes="normal")])
     assert (route.inert, route.tier, route.one_shot) == ([], "working", False)

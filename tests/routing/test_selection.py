@@ -119,7 +119,9 @@ def test_settings_below_a_floor(team):
     found = route("add oauth login")
     assert (found.model, found.effort, found.sources["model"]) == ("opus", "high", "floor")
     with pytest.raises(AunxError, match="--effort low is below"):
-        route("review this diff", flags={"effort": "low"})
+        route("review this diff", flags={"effort": "Low"})
+    with pytest.raises(AunxError, match="--model Haiku is below"):
+        route("add oauth login", flags={"model": "Haiku"})
 
 
 def test_strategies(team):

@@ -11,7 +11,7 @@ from aunx.project import Project
 from aunx.routing.domains import Domain, parse_csv
 
 _CSV_FOLDERS = ("", ".claude/skills/scale-routing/data/", ".claude/skills/meow:scale-routing/data/")
-_RULES_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "QWEN.md", ".claude/CLAUDE.md")
+_RULES_FILES = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "QWEN.md")
 
 
 def domain_places(policy: RoutingPolicy) -> list[str]:
@@ -26,16 +26,19 @@ def domain_rows(project: Project) -> list[Domain]:
 
 
 def instruction_files(project: Project) -> set[str]:
-    """Pages that a model is told to obey, from the project's root: the review rules, and what agents' files import."""
-    found = {os.path.normpath(project.policy.review.rules)} if project.policy.review.rules else set()
-    waiting = list(_RULES_FILES)
+    """Pages that a model is told to obey: the review rules, and what agents' files import or link to, at any depth."""
+    repo, rules = project.repo, project.policy.review.rules
+    patterns = (f":(glob)**/{name}" for name in _RULES_FILES)
+    waiting = repo.with_env(GIT_LITERAL_PATHSPECS="0").fields("ls-files", "-z", "--", *patterns)
+    waiting += [project.prefix + name for name in (*_RULES_FILES, ".claude/CLAUDE.md", rules) if name]
+    found = set()
     while waiting:
-        name = waiting.pop()
-        for imported in re.findall(r"(?<!\S)@([\w./-]*\w)", _text_if_any(project.root / name)):
-            path = os.path.normpath(os.path.join(os.path.dirname(name), imported))
-            if path not in found and not path.startswith(("..", "/")):
-                found.add(path)
-                waiting.append(path)
+        path = os.path.normpath(waiting.pop())
+        if path not in found and not path.startswith(("..", "/")):
+            found.add(path)
+            waiting.append(os.path.relpath(os.path.realpath(repo.root / path), repo.root))
+            imports = re.findall(r"(?<!\S)@([\w./-]*\w)", _text_if_any(repo.root / path))
+            waiting += [os.path.join(os.path.dirname(path), imported) for imported in imports]
     return found
 
 

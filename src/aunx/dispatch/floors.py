@@ -1,6 +1,5 @@
 """The floor of a task, kept from one call to the next so that it can only rise."""
 
-import fcntl
 import hashlib
 import json
 import os
@@ -14,6 +13,7 @@ import msgspec
 from aunx import files
 from aunx.environment import state_folder
 from aunx.errors import AunxError
+from aunx.process.locks import locked
 from aunx.project import Project
 from aunx.routing.route import EFFORTS, Raise, Route
 
@@ -52,6 +52,5 @@ def kept_floor(project: Project, task: str) -> Iterator[KeptFloor]:
     folder = state_folder() / "tasks"
     folder.mkdir(parents=True, exist_ok=True)
     name = hashlib.sha256(os.fsencode(f"{project.root}\0{task}")).hexdigest()[:32]
-    with (folder / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(folder / "lock"):
         yield KeptFloor(folder / f"{name}.json", task)

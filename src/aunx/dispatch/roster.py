@@ -15,6 +15,7 @@ from aunx.routing.catalog import AI
 from aunx.routing.route import EFFORTS, Floor, Tier
 from aunx.routing.selection import FLAG, Candidates, Need, Offer, Setting, select
 from aunx.routing.stack import NOBODY, ROLES, Stack, assign, default_main
+from aunx.text import did_you_mean
 
 # What each agent CLI sets for its child processes, and where it names its model.
 _AGENT_VARIABLES = {
@@ -58,7 +59,8 @@ def stack(project: Project, main: str | None = None, ais: Sequence[str] | None =
     """The role assignment. `main` and `ais` are flags: a name in them that nothing defines is an error."""
     for name in [*(ais or ()), *filter(None, [main])]:
         if not (catalog.find(name) or _settings(project, name).defines_lane or _plugin_lane(project, name)):
-            raise AunxError(f"unknown AI {name}; the catalog has {', '.join(catalog.CATALOG)}")
+            names = [*catalog.CATALOG, *(lane for lane, own in project.personal.lanes.items() if own.defines_lane)]
+            raise AunxError(f"unknown AI {name}; {did_you_mean(name, names)}the choices are {', '.join(names)}")
     chosen = _unique([_facts(project, name) for name in (selected(project) if ais is None else ais)])
     if main is None:
         known = author(project)

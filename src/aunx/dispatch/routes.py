@@ -38,7 +38,8 @@ def route_change(
     from aunx.routing.assess_change import assess_change
 
     prefix = project.prefix
-    obeyed = {prefix + path for path in documents.instruction_files(project)}
+    has_pages = any(not file.path.endswith(".py") for file in change.files)  # spares a commit of code a call to git
+    obeyed = documents.instruction_files(project) if has_pages else set()
     by_law = matcher([path for law in project.policy.laws if law.stakes != "low" for path in law.paths])
     assessed, work = assess_change(
         change.files,

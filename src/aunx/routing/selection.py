@@ -143,12 +143,14 @@ def _settings(offer: Offer, need: Need) -> tuple[dict[str, Setting], list[str]]:
     settings, notes = {}, []
     for name in TUPLE:
         setting = need.pins.get(name) or offer.configured(need.role, name)
+        if setting and name == "effort":
+            setting = Setting(setting.value.strip().lower(), setting.source)
         if setting is None or (name, setting.value) == ("effort", "auto"):
             setting = Setting(defaults.get(name) or "", "route")
         if not setting.value:
             continue
         ladder, floor = ladders.get(name, ([], None))
-        if floor and setting.value in ladder[: ladder.index(floor)]:
+        if floor and setting.value.strip().lower() in ladder[: ladder.index(floor)]:
             if setting.source == FLAG:
                 raise AunxError(f"--{name} {setting.value} is below this work's floor, {floor}; drop the flag")
             notes.append(f"{name} {setting.value} ({setting.source}) is below the floor, so it is {floor}")
