@@ -114,12 +114,12 @@ def test_a_pin_has_no_stand_in(team, monkeypatch):
 
 
 def test_settings_below_a_floor(team):
-    add_personal_config('[lanes.claude]\nmodel = "haiku"\neffort = "low"')
+    add_personal_config('[lanes.claude]\nmodel = "haiku"\neffort = "Low"')
     assert (route("add a button").model, route("add a button").effort) == ("haiku", "low")
     found = route("add oauth login")
     assert (found.model, found.effort, found.sources["model"]) == ("opus", "high", "floor")
     with pytest.raises(AunxError, match="--effort low is below"):
-        route("review this diff", flags={"effort": "Low"})
+        route("review this diff", flags={"effort": "low"})
     with pytest.raises(AunxError, match="--model Haiku is below"):
         route("add oauth login", flags={"model": "Haiku"})
 
