@@ -4,7 +4,6 @@ import html
 import os
 import pty
 import subprocess
-import textwrap
 
 from rich.console import Console
 from rich.text import Text
@@ -14,6 +13,7 @@ from tests.review.shop import BUGGY, CLAIM, DISPROOF, FILES, MADE_UP, PATH, PROO
 from tests.support import Checkout, ScriptedLane, step
 
 COLOURS = {1: "#ff7b72", 2: "#7ee787", 3: "#e3b341"}
+FONTS = "Menlo, 'DejaVu Sans Mono', monospace"
 COLUMNS, ROW = 100, 19
 
 
@@ -44,14 +44,8 @@ def svg(output):
         )
         rows.append(f'<text x="16" y="{10 + number * ROW}" xml:space="preserve">{spans}</text>')
     size = f'width="{COLUMNS * 8 + 20}" height="{len(rows) * ROW + 26}"'
-    return (
-        textwrap.dedent(f"""\
-        <svg xmlns="http://www.w3.org/2000/svg" {size} font-family="Menlo, 'DejaVu Sans Mono', monospace" font-size="13" fill="#e6edf3">
-        <rect {size} rx="8" fill="#0d1117"/>
-        """)
-        + "\n".join(rows)
-        + "\n</svg>\n"
-    )
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="{FONTS}" font-size="13" fill="#e6edf3">'
+    return "\n".join([head, f'<rect {size} rx="8" fill="#0d1117"/>', *rows, "</svg>\n"])
 
 
 def attributes(style):

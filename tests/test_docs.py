@@ -80,7 +80,8 @@ def project(checkout):
     ScriptedLane("codex", family="OpenAI", **answers, **{"cli-run": [spent, "OK"]})
     checkout.commit(
         {
-            "pyproject.toml": '[tool.aunx]\nais = ["codex", "claude"]\n[tool.pytest.ini_options]\npythonpath = ["src"]\n',
+            "pyproject.toml": '[tool.aunx]\nais = ["codex", "claude"]\n',
+            "pytest.ini": "[pytest]\npythonpath = src\n",
             "ACCEPTANCE_CHECKS.json": json.dumps({"version": 1, "checks": [{"id": "ok", "command": "true"}]}),
             "src/net.py": "RETRY_LIMIT = 2\n",
             "docs/net.md": "# Retries\n",
