@@ -1,5 +1,6 @@
-"""Set-up, the cost of the hook script, and the Stop hook. An optional argument is the Node tool's cli.js."""
+"""Set-up, the cost of the hook script, and the Stop hook."""
 
+import argparse
 import json
 import shutil
 import subprocess
@@ -13,7 +14,10 @@ INIT = [AUNX, "init", "--yes", "--ais", "claude-code,codex"]
 
 
 def main(argv: list[str]) -> None:
-    peer = [shutil.which("node") or "node", str(Path(argv[0]).resolve())] if argv else None
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.install", description=__doc__)
+    parser.add_argument("--node", type=Path, metavar="CLI_JS", help="the Node tool's bin/cli.js")
+    script = parser.parse_args(argv).node
+    peer = [shutil.which("node") or "node", str(script.resolve())] if script else None
     with clean_user() as folder:
         for size in (20, 200, 2000):
             _set_up(folder / f"set-up-{size}", size, peer)

@@ -1,8 +1,6 @@
-"""Times cli-run, inventory and route-metrics on stub CLIs, so only our own overhead counts.
+"""Times cli-run, inventory and route-metrics on stub CLIs, so only our own overhead counts."""
 
-python -m benchmarks.lanes [CLI_RUN_MJS [NODE]]      the Node tool's bin/cli-run.mjs, and the Node that runs it
-"""
-
+import argparse
 import json
 import shutil
 import sys
@@ -24,8 +22,10 @@ _EVENT = {"ts": "2027-01-01T00:00:00.000Z", "event": "route", "session_id": "s",
 
 
 def main(argv: list[str]) -> None:
-    node = str(Path(argv[1]).absolute()) if len(argv) > 1 else shutil.which("node")
-    peer = [str(node), str(Path(argv[0]).absolute())] if argv else None
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.lanes", description=__doc__)
+    parser.add_argument("--node", type=Path, metavar="CLI_RUN_MJS", help="the Node tool's bin/cli-run.mjs")
+    script = parser.parse_args(argv).node
+    peer = [shutil.which("node") or "node", str(script.resolve())] if script else None
     with clean_user() as folder:
         for lane, answer in _ANSWERS.items():
             write(folder, {f"home/bin/{lane}": _STUB.format(answer=answer)})

@@ -80,7 +80,8 @@ def test_everyday_words_in_a_spec_do_not_add_up_to_high_stakes():
 
 def test_no_held_out_request_is_fitted_on():
     fitted = {row["text"].lower() for name in TRAINING for row in labelled(name)}
-    assert fitted.isdisjoint(row["text"].lower() for row in labelled("requests-heldout.jsonl"))
+    held_out = labelled("requests-heldout.jsonl") + labelled("requests-hard.jsonl")
+    assert fitted.isdisjoint(row["text"].lower() for row in held_out)
 
 
 @pytest.mark.parametrize(
