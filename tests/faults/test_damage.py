@@ -113,7 +113,7 @@ def test_a_damaged_manifest_is_named_with_a_remedy_that_works(checkout, aunx):
         for command in (scene.argv[1:], ["init", "--uninstall"]):
             names(ran := aunx(*command), manifest)
             assert "delete it" in ran.output
-        assert aunx("route", "Fix the parser").returncode in (0, 2)
+        aunx("route", "Fix the parser").exits(0)
         assert scenes.state(checkout) == before
     manifest.unlink()
     aunx(*scene.argv[1:]).exits(0)
