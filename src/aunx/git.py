@@ -112,6 +112,8 @@ class Repo:
 
     def merge_base(self, ref: str, head: str = "HEAD") -> str:
         """Where `head` left `ref`. A base that a shallow clone lacks is an error that names the fetch to run."""
+        if not ref.strip():  # as from an unset variable: to go on with no base would judge less than was asked
+            raise AunxError("the base is empty; name a branch or a commit")
         commit = self.resolve(ref)
         if commit and (base := self.text("merge-base", commit, head, ok=(0, 1))):
             return base

@@ -133,3 +133,9 @@ def test_bash_completion(checkout, typed, offered):
     words = f"COMP_WORDS=({typed}); COMP_CWORD={typed.count(' ')}"
     script = f'eval "$(aunx completion bash)"; {words}; _aunx; echo ${{COMPREPLY[*]}}'
     assert checkout.run("bash", "-c", script).exits(0).stdout == f"{offered}\n"
+
+
+@pytest.mark.parametrize("command", ["gate", "review", "prove"])
+def test_an_empty_base_is_an_error_and_not_no_base(checkout, command):
+    checkout.commit({"ACCEPTANCE_CHECKS.json": '{"version": 1, "checks": [{"id": "a", "command": "true"}]}'})
+    assert "the base is empty" in checkout.aunx(command, "--base", "").exits(2).stderr

@@ -19,7 +19,7 @@ def find_base(project: Project, flag: str | None = None, head: str = "HEAD") -> 
 
     A base that is named but not in this clone is an error that names the fetch to run.
     """
-    if flag:
+    if flag is not None:
         return project.repo.merge_base(flag, head)
     if repository_root(project.root) is None:
         return None

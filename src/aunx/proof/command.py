@@ -25,7 +25,7 @@ def prove_work_tree(
     repo = project.repo
     if not (head := repo.resolve("HEAD")):
         raise AunxError("there is no commit yet, so no old source to compare with; commit the code without the fix")
-    start = repo.merge_base(base) if base else head
+    start = head if base is None else repo.merge_base(base)
     named = [_from_project_root(project, test) for test in dict.fromkeys(tests)]
     if python:
         interpreter.find(project, python)  # a wrong one is an error even when there is nothing to run
