@@ -17,6 +17,7 @@ from aunx.review.outline import Outline
 from aunx.review.prompts import Edit, Refutation, VerifyAnswer
 from aunx.review.reach import CitedCode
 from aunx.review.sources import Sources
+from aunx.review.tidy import tidy
 from aunx.text import clip
 
 _MAX_TEST_CHARACTERS = 50_000
@@ -93,6 +94,25 @@ class Judge:
         if re.search(_INSPECTION, source):
             return inconclusive("the test looks at the source text, which shows nothing about behaviour", retry=True)
         repaired, unusable = self._apply(edits)
+        judgement = self._by_running(source, repaired, unusable)
+        if judgement.verdict == "CONFIRMED":
+            judgement = self._broken_by(repaired) or self._in_style(judgement, repaired)
+        if judgement.verdict == "CONFIRMED":
+            judgement.repair = edits
+            judgement.diff = "".join(repair.diff(path, self._content(path), new) for path, new in repaired.items())
+            entries = self._sources.entries
+            judgement.repaired = {path: (entries[path].blob, digest(as_text(new))) for path, new in repaired.items()}
+        judgement.source = judgement.source or source
+        return judgement
+
+    def _in_style(self, confirmed: Judgement, repaired: dict[str, bytes]) -> Judgement:
+        """The test as the project's linter would have it, if that still shows the bug: an import can be the point."""
+        neat = tidy(self._project.repo.root, self.test_path, confirmed.source or "")
+        again = confirmed if neat == confirmed.source else self._by_running(neat, repaired)
+        return again if again.verdict == "CONFIRMED" else confirmed
+
+    def _by_running(self, source: str, repaired: dict[str, bytes], unusable: Judgement | None = None) -> Judgement:
+        """The verdict of the test alone, on the code and on its repair."""
         overlay = {self.test_path: source.encode()}
         before, *after = run_trials(
             self._project, [self._trial(overlay), *[self._trial(overlay | repaired)] * bool(repaired)]
@@ -102,13 +122,7 @@ class Judge:
             return inconclusive(reason, retry=not before.no_sandbox, report=before.report)
         judgement = self._read(before, repaired)
         if judgement.verdict == "CONFIRMED":
-            objection = unusable or self._objection(before, after[0], repaired)
-            judgement = objection or judgement
-        if judgement.verdict == "CONFIRMED":
-            judgement.repair = edits
-            judgement.diff = "".join(repair.diff(path, self._content(path), new) for path, new in repaired.items())
-            entries = self._sources.entries
-            judgement.repaired = {path: (entries[path].blob, digest(as_text(new))) for path, new in repaired.items()}
+            judgement = unusable or self._objection(before, after[0]) or judgement
         judgement.source = source
         return judgement
 
@@ -155,7 +169,7 @@ class Judge:
     def _content(self, path: str) -> bytes:
         return self._project.repo.read(self._tree, path) or b""
 
-    def _objection(self, before: TrialResult, after: TrialResult, repaired: dict[str, bytes]) -> Judgement | None:
+    def _objection(self, before: TrialResult, after: TrialResult) -> Judgement | None:
         """Why the repair does not settle it."""
         if after.problem or len(pair_ids(before.tests, after.tests)) != len(before.tests):
             problem = after.problem or "other tests are collected"
@@ -164,7 +178,7 @@ class Judge:
             if not test.passes:
                 reason = f"the test does not pass with the repair: {test.doubt or test.message}"
                 return inconclusive(reason, retry=True, report=test.report)
-        return self._broken_by(repaired)
+        return None
 
     def _broken_by(self, repaired: dict[str, bytes]) -> Judgement | None:
         names = Outline(self._sources.lines(self._claim.file, local=True) or []).names_at(self._claim.line)

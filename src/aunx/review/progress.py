@@ -38,7 +38,7 @@ class Progress:
     def __str__(self) -> str:
         with self._lock:
             labels = [label if count == 1 else f"{label} x{count}" for label, count in self._under_way.items()]
-            return one_line(f"aunx: {', '.join(labels) or 'working'} ({self._done} done)")
+            return one_line(f"aunx: {', '.join(labels) or 'working'}") + f" ({self._done} done)" * bool(self._done)
 
     @contextlib.contextmanager
     def shown(self) -> Iterator[None]:
