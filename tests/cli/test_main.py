@@ -52,6 +52,12 @@ def test_a_first_try_is_told_what_to_do(checkout, typed, code, said):
     assert said in checkout.aunx(*typed.split()).exits(code).output
 
 
+@pytest.mark.parametrize("command", ["checks", "done"])
+def test_a_bare_command_over_an_existing_file_says_that_nothing_ran(checkout, command):
+    assert checkout.aunx(command).exits(0).stderr == ""
+    assert f"Nothing was run; `aunx {command} run`" in checkout.aunx(command).exits(0).stderr
+
+
 def test_above_a_project_commands_point_to_it_and_do_not_go_there(checkout):
     checks = '{"version": 1, "checks": [{"id": "ok", "description": "ok", "command": "true"}]}'
     checkout.commit(

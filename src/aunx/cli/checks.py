@@ -9,9 +9,8 @@ Exit: 0 all passed, 1 one did not, 2 usage or an invalid file.
 import argparse
 from pathlib import Path
 
-from aunx import files
 from aunx.claims import checks, show
-from aunx.cli.claims_options import action_and_path, add_run_options, context_for
+from aunx.cli.claims_options import action_and_path, add_run_options, context_for, scaffold
 from aunx.terminal import say, say_json
 
 
@@ -25,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     if action == "new":
         from aunx.claims.templates import CHECKS
 
-        say(files.scaffold(path, CHECKS))
+        scaffold(path, CHECKS, "checks")
         return 0
     file = checks.load(path)
     report = None if args.json else show.show_check

@@ -5,8 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from aunx import files
 from aunx.claims.context import Context
 from aunx.errors import AunxError
+from aunx.terminal import say
 
 if TYPE_CHECKING:
     from aunx.project import Project
@@ -39,6 +41,14 @@ def action_and_path(args: argparse.Namespace) -> tuple[str, str | None]:
     if action != "run" and (args.base or args.jobs or args.json):
         raise AunxError("--base, --jobs and --json go with `run`")
     return action, path
+
+
+def scaffold(path: Path, text: str, command: str) -> None:
+    """A bare `aunx done` exits 0, which must not be taken for a verdict."""
+    was_there = path.exists()
+    say(files.scaffold(path, text))
+    if was_there:
+        say(f"Nothing was run; `aunx {command} run` does that.", err=True)
 
 
 def context_for(path: Path, args: argparse.Namespace) -> Context:

@@ -10,9 +10,8 @@ Exit: 0 all met, 1 one is not, 2 usage or an invalid file.
 import argparse
 from pathlib import Path
 
-from aunx import files
 from aunx.claims import done, show
-from aunx.cli.claims_options import action_and_path, add_run_options, context_for
+from aunx.cli.claims_options import action_and_path, add_run_options, context_for, scaffold
 from aunx.errors import AunxError
 from aunx.terminal import say, say_json
 from aunx.text import counted
@@ -28,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if action == "new":
         from aunx.claims.templates import DONE
 
-        say(files.scaffold(path, DONE))
+        scaffold(path, DONE, "done")
         return 0
     if action == "draft":
         return _draft(named, args)
