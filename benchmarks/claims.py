@@ -32,7 +32,7 @@ def checks_in(folder: Path, count: int, command: str | list[str]) -> Path:
 
 
 def trivial_checks(folder: Path, node: Path | None) -> None:
-    for count, command, runs in ((20, ["true"], 9), (200, ["true"], 15), (200, "true", 15), (2000, ["true"], 3)):
+    for count, command, runs in ((20, ["true"], 9), (200, ["true"], 41), (200, "true", 41), (2000, ["true"], 3)):
         root = checks_in(folder / "trivial", count, command)
         compare(
             f"{count} checks of {json.dumps(command)}",

@@ -84,7 +84,7 @@ def _items(root: Path, count: int, testinfra: Path | None) -> None:
         Case("plain tests that call subprocess.run", [sys.executable, *PYTEST, "peers/plain.py"], root, env=LEAN),
         Case("pytest ACCEPTANCE_CHECKS.json", [*ours, "ACCEPTANCE_CHECKS.json"], root, env=LEAN),
         Case("pytest --aunx-gate", [*ours, "--aunx-gate"], root, env=LEAN),
-        runs=9 if count == 200 else 3,
+        runs=25 if count == 200 else 3,
     )
 
 

@@ -66,7 +66,7 @@ def context_for(path: Path, args: argparse.Namespace) -> Context:
         return find_base(project(), args.base)
 
     # A base that was asked for by name must exist, needed or not.
-    return Context(project, base() if args.base else base, shares_stdin=True)
+    return Context(project, base if args.base is None else base(), shares_stdin=True)
 
 
 def job_count(text: str) -> int:
