@@ -53,7 +53,9 @@ def build_products(repo: Repo, *, untrusted: bool) -> list[str]:
         elif file.is_file() and (size := file.stat().st_size) <= room[_is_code(path)] and _is_product(file, path):
             room[_is_code(path)] -= size
             kept.append(path)
-    return kept
+    # Without its tables of characters, Hypothesis spends a second in each snapshot making them again.
+    tables = () if untrusted else repo.root.glob(".hypothesis/unicode_data/*/*.json.gz")
+    return kept + [table.relative_to(repo.root).as_posix() for table in tables]
 
 
 def _ignored(repo: Repo) -> dict[str, None]:
