@@ -40,6 +40,14 @@ class Manifest(msgspec.Struct, kw_only=True, rename="camel"):
     def is_ours(self) -> bool:
         return self.generator == GENERATOR
 
+    def append_to(self, plan: Plan, root: Path, name: str, addition: str) -> None:
+        """Add our text to one of the user's files, after a blank line, and record it for an uninstall."""
+        text = plan.text(path := inside(root, name))
+        self.made += [name] if text is None else []
+        gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
+        self.inserted[name] = gap + addition
+        plan.write(path, (text or "") + self.inserted[name])
+
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()

@@ -20,19 +20,12 @@ def write_policy(plan: Plan, project: Project, record: Manifest, main: str | Non
     text = plan.text(path)
     table = _fresh_table(name, values)
     if text is None or not project.policy_file:
-        record.made += [name] if text is None else []
-        record.inserted[name] = gap_after(text or "") + table
-        plan.write(path, (text or "") + record.inserted[name])
+        record.append_to(plan, project.root, name, table)
     elif is_only_ours(name, text, old := record.inserted.get(name)) and old:
         record.inserted[name] = old[: len(old) - len(old.lstrip("\n"))] + table
         plan.write(path, text.replace(old, record.inserted[name]))
     else:
         plan.write(path, _edited(name, text, values))
-
-
-def gap_after(text: str) -> str:
-    """What leaves one blank line between `text` and what is added to it."""
-    return "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
 
 
 def is_only_ours(name: str, text: str, inserted: str | None) -> bool:

@@ -17,7 +17,7 @@ from aunx.install.exclude import set_excluded
 from aunx.install.git_hooks import DEFAULT, GitHooks, NotOursToEdit
 from aunx.install.manifest import GENERATOR, IN_PROJECT, Manifest, RulesFolder, digest, is_unedited
 from aunx.install.plan import Content, Plan, inside
-from aunx.install.policy_file import gap_after, write_policy
+from aunx.install.policy_file import write_policy
 from aunx.install.removal import remove_file, remove_inserted
 from aunx.project import Project
 from aunx.routing.catalog import CATALOG, lane_of
@@ -135,11 +135,8 @@ class Setup:
             if not earlier and self._choices.rules_block is None:
                 self._plan.notes.append(f"To point {name} at {page}, add --apply-snippets.")
             return
-        text = self._plan.text(path := inside(root, name))
-        if documents.BLOCK_START not in (text or ""):
-            record.made += [name] if text is None else []
-            record.inserted[name] = gap_after(text or "") + documents.rules_block(page)
-            self._plan.write(path, (text or "") + record.inserted[name])
+        if documents.BLOCK_START not in (self._plan.text(inside(root, name)) or ""):
+            record.append_to(self._plan, root, name, documents.rules_block(page))
 
     def _add_claude_hooks(self) -> None:
         root, wanted = self._project.root, self._choices.claude_hooks
