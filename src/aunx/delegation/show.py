@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from aunx.claims.command import shown
 from aunx.claims.paths import listed
 from aunx.delegation.verdict import NO_CHECKS
 from aunx.gate.reports.wording import explanation, label, place
@@ -81,7 +82,7 @@ def slices(plan: "Plan", parts: Sequence["Part"], has_shared_checks: bool) -> No
         if slice.needs:
             _row("  needs", ", ".join(slice.needs))
         for check in slice.checks:
-            _row("  check", check if isinstance(check, str) else words(*check))
+            _row("  check", shown(check))
         if not (slice.checks or has_shared_checks):
             _row("  check", "none, so the wave cannot pass; give this slice or the plan `checks`")
     limit = "no limit is set" if plan.budget is None else f"at most {plan.budget} with fallbacks"
@@ -172,9 +173,9 @@ def _conclusion(verdict: str, judged: "Judged", branch: str | None, base: str) -
     for review in judged.reviews:
         _review(review)
     failed = [item for item in judged.items if not item.passed]
-    shown = {finding.id for review in judged.reviews for finding in review.findings}
+    in_reviews = {finding.id for review in judged.reviews for finding in review.findings}
     for item in failed:
-        if item.id not in shown:
+        if item.id not in in_reviews:
             say(*_item(item))
     reviewers = " and ".join(judged.as_json()["reviewers"])
     kind = "a self-check, not an independent review" if judged.self_check else "an independent review"
