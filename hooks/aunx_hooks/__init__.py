@@ -1,1 +1,1 @@
-"""One module a git hook."""
+"""One module for each hook: git's three, and Claude Code's Stop."""

@@ -9,7 +9,10 @@ from aunx.project import Project
 
 
 def withheld(project: Project, commit: str | None) -> Callable[[str], bool]:
-    """A test of paths from the repository's root: the private ones, and those in `commit` that copy or quote one."""
+    """A test of paths from the repository's root: the private ones, and those in `commit` that copy or quote one.
+
+    Where anything is private, that takes in every ledger record, since its undo patch quotes source.
+    """
     privacy = Privacy(project, filter(None, [commit]))
     if not privacy:
         return lambda path: False
