@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from aunx import files
-from aunx.files import repository_root
 from aunx.project import Project
 
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ def find_base(project: Project, flag: str | None = None, head: str = "HEAD") -> 
     """
     if flag is not None:
         return project.repo.merge_base(flag, head)
-    if repository_root(project.root) is None:
+    if files.repository_root(project.root) is None:
         return None
     repo = project.repo
     # The first name is the one to fetch when this clone has none of them.

@@ -37,13 +37,13 @@ def former_project(subject: "Subject", change: Change) -> Project:
 
 
 def former_records(former: Project, base: str) -> dict[str, ledger.Record]:
-    paths = former.repo.fields("ls-tree", "-z", "--name-only", "--full-tree", base, "--", _ledger_folder(former))
+    paths = former.repo.fields("ls-tree", "-z", "--name-only", "--full-tree", base, "--", ledger.folder_of(former))
     return {record.id: record for _, record in _records(former, [f"{base}:{path}" for path in paths])}
 
 
 def interim_records(project: Project, base: str, head: str) -> list[tuple[str, ledger.Record]]:
     """Every version of a record that a commit since the base wrote, with that commit, oldest first."""
-    repo, folder = project.repo, _ledger_folder(project)
+    repo, folder = project.repo, ledger.folder_of(project)
     commits = repo.run("rev-list", "--reverse", "--full-history", f"{base}..{head}", "--", folder)
     options = ("--stdin", "-r", "-z", "--name-only", "--no-renames", "--diff-filter=AM")
     names, commit = [], ""
@@ -53,10 +53,6 @@ def interim_records(project: Project, base: str, head: str) -> list[tuple[str, l
         else:
             commit = field.strip()
     return list(_records(project, names))
-
-
-def _ledger_folder(project: Project) -> str:
-    return f"{project.prefix}{ledger.FOLDER}/"
 
 
 def _records(project: Project, names: list[str]) -> Iterator[tuple[str, ledger.Record]]:

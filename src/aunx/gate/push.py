@@ -16,8 +16,8 @@ from aunx.gate.run import Gate
 from aunx.gate.subject import Subject
 from aunx.git import Repo
 from aunx.project import Project
-from aunx.proof.snapshot import capture, export
-from aunx.proof.trees import QUIETLY
+from aunx.proof.snapshot import export
+from aunx.proof.trees import QUIETLY, capture
 
 
 class Push(NamedTuple):

@@ -47,7 +47,7 @@ def judge_change(subject: Subject, change: Change, claims: Mapping[Kind, ClaimsF
 
 def _linked_ledger(subject: Subject, change: Change) -> Iterator[Outcome]:
     """Records are read from the base without following links, so behind one they could later vanish unseen."""
-    folder = f"{subject.project.prefix}{ledger.FOLDER}/"
+    folder = ledger.folder_of(subject.project)
     for file in change.files:
         if file.new_mode in (SYMLINK, SUBMODULE) and (
             folder.startswith(f"{file.path}/") or file.path.startswith(folder)

@@ -73,8 +73,9 @@ class Gate:
     def _unrun(self) -> Iterator[Outcome]:
         """Each declared item, as it stands until it is shown to hold."""
         for kind, file in self._claims.items():
-            for item in file.items if file else ():
-                assert file is not None
+            if not file:
+                continue
+            for item in file.items:
                 yield Outcome(
                     kind=kind.name,
                     id=item.id,
@@ -126,8 +127,8 @@ def _worse(first: Outcome | None, second: Outcome) -> Outcome:
     return first if first and not first.passed else second
 
 
-def _merged(own: Outcome | None, objection: Outcome) -> Outcome:
+def _merged(own: Outcome | None, raised: Outcome) -> Outcome:
     """An id stands once, and a waiver of it is given knowing all that is wrong."""
     if own is None or own.passed:
-        return objection
-    return msgspec.structs.replace(own, evidence=f"{own.evidence}\nAlso: {objection.evidence}")
+        return raised
+    return msgspec.structs.replace(own, evidence=f"{own.evidence}\nAlso: {raised.evidence}")

@@ -38,9 +38,14 @@ class Record(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     undo: str | None = None  # a patch that puts the bug back
 
 
+def folder_of(project: Project) -> str:
+    """Where the records are kept, from the repository's root, ending in a slash."""
+    return f"{project.prefix}{FOLDER}/"
+
+
 def path_of(project: Project, id: str) -> str:
     """Where a record is kept, from the repository's root."""
-    return f"{project.prefix}{FOLDER}/{_file_name(id)}"
+    return folder_of(project) + _file_name(id)
 
 
 def load(project: Project, tree: str | None = None) -> list[Record]:
@@ -53,7 +58,7 @@ def load(project: Project, tree: str | None = None) -> list[Record]:
         except OSError as error:
             raise AunxError(f"{project.root / FOLDER}: {error.strerror}") from error
         return [loads(files.read_text(path), path) for path in paths]
-    folder = f"{project.prefix}{FOLDER}/"
+    folder = folder_of(project)
     listed = project.repo.fields("ls-tree", "-z", "--name-only", "--full-tree", tree, "--", folder)
     names = sorted(f"{tree}:{path}" for path in listed if _is_record(path.removeprefix(folder)))
     blobs = project.repo.blobs(names, files.MIB)

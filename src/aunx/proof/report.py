@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from aunx.proof.prove import Proof, TestVerdict
+from aunx.proof.prove import NOT_RUN, Proof, TestVerdict
 from aunx.terminal import Style, say
 from aunx.text import counted, fenced, one_line
 
@@ -44,7 +44,7 @@ def _varied(tests: list[TestVerdict]) -> list[TestVerdict]:
 
 
 def _show_failure(proof: Proof) -> None:
-    broken = [test for test in proof.tests if test.after in ("failed", "error", "not run") and test.report]
+    broken = [test for test in proof.tests if test.after in ("failed", "error", NOT_RUN) and test.report]
     confirmed = [test for test in proof.tests if test.verdict == "CONFIRMED"]
     shown = confirmed if proof.verdict == "CONFIRMED" else broken or [test for test in proof.tests if test.report]
     if shown:

@@ -14,11 +14,9 @@ from aunx.files import MIB
 from aunx.project import Project
 from aunx.proof import interpreter as interpreters
 from aunx.proof.layout import Layout
-from aunx.proof.results import Reading, TestResult, TrialResult
+from aunx.proof.results import Reading, TrialResult
 from aunx.proof.shadow import INSIDE_NAME
 from aunx.proof.snapshot import Overlay, Snapshot, export
-
-__all__ = ["HANG_SECONDS", "TestResult", "Trial", "TrialResult", "run_trials"]
 
 HANG_SECONDS = 15.0  # how long a test that is expected to be quick may take
 _SANDBOX_SECONDS, _DAY = 600, 86_400

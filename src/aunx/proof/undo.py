@@ -11,9 +11,9 @@ from aunx.project import Project
 from aunx.proof import trees
 from aunx.proof.ledger import Record
 from aunx.proof.patches import Edit, Edits
-from aunx.proof.results import HANG, TestResult, pair_ids
+from aunx.proof.results import HANG, TestResult, TrialResult, pair_ids
 from aunx.proof.snapshot import Overlay
-from aunx.proof.trial import HANG_SECONDS, Trial, TrialResult, run_trials
+from aunx.proof.trial import HANG_SECONDS, Trial, run_trials
 
 MAX_TRIALS = 40
 
