@@ -62,9 +62,3 @@ class Project:
         """A file's real path from the repository's root; for one outside it, only its name."""
         real = file.resolve()
         return real.relative_to(self.repo.root).as_posix() if real.is_relative_to(self.repo.root) else real.name
-
-    def policy_at(self, tree: str) -> Policy | None:
-        """The policy in a commit or tree, if it has one."""
-        where = f"{tree[:12]}:{self.prefix}"
-        found = policy_table(lambda name: self.repo.read(tree, self.prefix + name), where)
-        return as_policy(found[1], where + found[0]) if found else None

@@ -62,8 +62,12 @@ def find(text: str) -> Iterator[tuple[str, int, int]]:
         if not _is_placeholder(match[0]):
             yield kinds[(match.lastindex or 1) - 1], *match.span()
     for match in re.finditer(_PRIVATE_KEY, text):
-        if re.search(r"[A-Za-z0-9+/]{40}", match[1][:400]):
+        if _has_key_material(match[1]):
             yield "private key", *match.span()
+
+
+def _has_key_material(body: str) -> bool:
+    return bool(re.search(r"[A-Za-z0-9+/]{40}", body[:400]))
 
 
 def _is_placeholder(key: str) -> bool:
@@ -104,5 +108,4 @@ def _mask_value(match: re.Match[str]) -> str:
 
 def _mask_key_body(match: re.Match[str]) -> str:
     header = match.string[match.start() : match.start(1)]
-    has_material = re.search(r"[A-Za-z0-9+/]{40}", match[1][:400])
-    return header + (re.sub(_KEY_LINE, MASK, match[1]) if has_material else match[1])
+    return header + (re.sub(_KEY_LINE, MASK, match[1]) if _has_key_material(match[1]) else match[1])
