@@ -1,1 +1,1 @@
-"""Work in, Route out: assess, adjust, select. Nothing here reads a file or a variable; `aunx.dispatch` does that."""
+"""Work in, Route out: assess, adjust, select. Only `aunx.dispatch` reads the user's files and variables."""

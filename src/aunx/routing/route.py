@@ -22,7 +22,7 @@ class Work(msgspec.Struct, kw_only=True):
     """A task or a change, as laws and adjusters see it."""
 
     kind: Literal["task", "change"]
-    text: str  # the task, or the changed lines
+    text: str  # the task, or the changed paths and lines
     paths: list[str]  # named or changed, from the project's root
 
 
@@ -81,6 +81,7 @@ class Route(msgspec.Struct, kw_only=True):
     slices: list[list[str]] = []  # the files of each part that can be built side by side
     inert: list[str] = []  # changed paths with no blast radius
 
+    # These three stay last: `as_json` leaves them out by their place.
     picks: list[Pick] = []  # best first
     points: float = 0  # the score before rounding
     floor: Floor = Floor()

@@ -13,7 +13,7 @@ from aunx.routing.route import EFFORTS, TIERS, Floor, Skip, Tier
 from aunx.routing.stack import NOBODY, ROLES, by_preference
 
 FLAG = "flag"
-TUPLE = ("provider", "model", "effort")
+_SETTINGS = ("provider", "model", "effort")
 
 
 class Setting(NamedTuple):
@@ -81,9 +81,8 @@ def select(offers: Sequence[Offer], need: Need) -> Candidates:
             Pick(lane=ai.lane, family=_family(offer, need), local=ai.local, pinned=bool(pinned), **values)
         )
         if len(found.picks) == 1:
-            found.sources = {"lane": source} | {
-                n: settings[n].source if n in settings else "lane_default" for n in TUPLE
-            }
+            sources = {name: settings[name].source if name in settings else "lane_default" for name in _SETTINGS}
+            found.sources = {"lane": source} | sources
             found.reasons = [f"lane {ai.lane}: {why}", *notes]
             found.readiness = offer.readiness
     picked = {pick.lane for pick in found.picks}
@@ -141,7 +140,7 @@ def _settings(offer: Offer, need: Need) -> tuple[dict[str, Setting], list[str]]:
         "effort": (list(EFFORTS), need.floor.effort),
     }
     settings, notes = {}, []
-    for name in TUPLE:
+    for name in _SETTINGS:
         setting = need.pins.get(name) or offer.configured(need.role, name)
         if setting and name == "effort":
             setting = Setting(setting.value.strip().lower(), setting.source)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from aunx.config.routing import ImplementRule
-from aunx.routing.catalog import AI
+from aunx.routing.catalog import AI, other_family
 from aunx.routing.paths import matcher
 from aunx.routing.route import Route, Strategy, Work
 from aunx.routing.selection import Candidates
@@ -48,12 +48,12 @@ def conclude(route: Route, found: Candidates, main: AI | None) -> Route:
 
 def _note_independence(route: Route, family: str | None, main: AI | None) -> None:
     author = main.family if main else None
-    if (main and route.lane == main.lane and not (family and author)) or (family or "?").casefold() == (
-        author or ""
-    ).casefold():
+    are_known = bool(family and author)
+    is_own_lane = main is not None and route.lane == main.lane
+    if not other_family(family, author) and (are_known or is_own_lane):
         route.self_check = True
         route.reasons.append("a self-check: the reviewer is of the author's own family")
-    elif not (family and author):
+    elif not are_known:
         route.reasons.append("independence is unverified: a model family is unknown")
 
 
