@@ -63,6 +63,13 @@ def test_uninstall_keeps_a_hook_that_is_still_wired(checkout, node):
     assert not (checkout.root / "ai-orchestrator").exists()
 
 
+def test_and_one_that_linked_settings_run(checkout, node, tmp_path):
+    (tmp_path / "dotfile.json").write_text('{"hooks": {"Stop": [{"hooks": [{"args": [".claude/hooks/gate.mjs"]}]}]}}')
+    (checkout.root / ".claude/settings.json").symlink_to(tmp_path / "dotfile.json")
+    checkout.aunx("init", "--uninstall", "--yes").exits(0)
+    assert (checkout.root / ".claude/hooks/gate.mjs").exists()
+
+
 def test_a_manifest_cannot_have_other_files_removed(checkout, tmp_path):
     checkout.write({"../outside": "theirs", "app.py": "theirs"})
     names = ["../../outside", str(tmp_path / "outside"), "../app.py", "[project] app.py", "[project] .claude/../app.py"]

@@ -118,9 +118,7 @@ def _read_task(project: Project, task: str | Path) -> tuple[str, list[str], "Bri
         raise AunxError(f"{task}: a read_only task has no branch to judge; use `aunx read` or `aunx cli-run --audit`")
     from aunx.review.run import Brief
 
-    real = task.resolve()
-    name = real.relative_to(project.root).as_posix() if real.is_relative_to(project.root) else task.name
-    return text, verify_commands(text, task), Brief(project.prefix + name, text)
+    return text, verify_commands(text, task), Brief(project.name_of(task), text)
 
 
 def _planned(project: Project, result: Delegation, options: Options) -> bool:

@@ -36,7 +36,8 @@ def uninstall(plan: Plan, project: Project, rules: RulesFolder) -> None:
 
 def _remove_files(plan: Plan, rules: RulesFolder, record: Manifest) -> None:
     root = rules.root
-    wired = [plan.content(root / ".claude" / name) for name in ("settings.json", "settings.local.json")]
+    settings = (root / ".claude" / name for name in ("settings.json", "settings.local.json"))
+    wired = [plan.content(path.resolve()) for path in settings]  # people link these to their dotfiles
     for name, recorded in record.files.items():
         try:
             path = rules.place(name)

@@ -102,7 +102,10 @@ def _shape(node: ast.AST) -> str:
     for inner in ast.walk(node):
         if isinstance(inner, Function | ast.ClassDef | ast.Module):
             inner.body = [each for each in inner.body if not _is_bare_string(each)]
-    return ast.dump(node)
+    try:
+        return ast.dump(node)
+    except RecursionError as error:  # it parsed, but is as unreadable to us as what does not
+        raise SyntaxError("nested too deeply") from error
 
 
 def _is_bare_string(node: ast.stmt) -> bool:
