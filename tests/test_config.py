@@ -61,3 +61,11 @@ def test_private_is_the_union_of_every_version(checkout):
     privacy = Privacy(checkout.project, [base])
     paths = ["base/a", "HEAD/a", "deep/a.index", "src/../work/a", "mine/a", "src/a.py"]
     assert [privacy.covers(path) for path in paths] == [True] * 5 + [False]
+
+
+def test_a_bad_private_pattern_is_named_and_can_be_mended(checkout):
+    checkout.commit({"aunx.toml": 'private = ["!", "old/**"]\n'})
+    with pytest.raises(AunxError, match=r"aunx\.toml: `private` has '!'"):
+        Privacy(checkout.project).covers("a")
+    checkout.write({"aunx.toml": "private = []\n"})
+    assert Privacy(checkout.project).covers("old/a")

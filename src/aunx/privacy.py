@@ -1,12 +1,14 @@
 """Which paths must stay on this machine."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from aunx import files
-from aunx.config.load import POLICY_FILES, policy_table
+from aunx.config.load import POLICY_FILES, personal_path, policy_table
+from aunx.errors import AunxError
 from aunx.project import Project
 
 if TYPE_CHECKING:
@@ -39,7 +41,21 @@ class Privacy:
             return []
         from pathspec import GitIgnoreSpec
 
-        return [(folder, GitIgnoreSpec.from_lines(map(str.lower, patterns))) for folder, patterns in lists]
+        return [(folder, GitIgnoreSpec.from_lines(self._usable(patterns))) for folder, patterns in lists]
+
+    def _usable(self, patterns: Iterable[str]) -> Iterable[str]:
+        """An old version's bad pattern never covered anything, and must not stop the commit that mends it."""
+        from pathspec import GitIgnoreSpec
+
+        for pattern in patterns:
+            try:
+                GitIgnoreSpec.from_lines([pattern])
+            except (ValueError, re.error) as error:
+                if pattern in (*self._project.policy.private, *self._project.personal.private):
+                    source = self._project.policy_file if pattern in self._project.policy.private else personal_path()
+                    raise AunxError(f"{source}: `private` has {pattern!r}, which is no gitignore pattern") from error
+            else:
+                yield pattern.lower()
 
     def _pattern_lists(self) -> Iterable[tuple[str, list[str]]]:
         project = self._project
