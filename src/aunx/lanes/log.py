@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from aunx.process.locks import try_lock
 from aunx.process.streams import appending
 
 if TYPE_CHECKING:
@@ -65,7 +64,7 @@ def append_bytes(name: str, data: bytes) -> None:
 
 def _rotate(path: Path, descriptor: int) -> None:
     # Another run may have rotated it already; doing so twice would drop the whole of the old log.
-    if try_lock(descriptor) and os.path.samestat(os.fstat(descriptor), path.stat()):
+    if os.path.samestat(os.fstat(descriptor), path.stat()):
         path.replace(f"{path}.1")
 
 

@@ -22,9 +22,12 @@ def read_within(descriptor: int, seconds: float, limit: int) -> bytes:
 
 @contextlib.contextmanager
 def appending(path: Path, lines: bytes) -> Iterator[int]:
-    """Append in one write, after the end of any torn line. Gives the descriptor, still open."""
+    """Append in one write, after the end of any torn line. Gives the descriptor, still open and locked."""
+    import fcntl
+
     descriptor = os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK, 0o600)
     try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)  # or another's write, seen half-way, would look torn
         size = os.fstat(descriptor).st_size
         torn = size and os.pread(descriptor, 1, size - 1) != b"\n"
         os.write(descriptor, b"\n" + lines if torn else lines)
