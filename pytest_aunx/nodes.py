@@ -16,7 +16,7 @@ from aunx.gate.reports.wording import explanation, is_aside, label
 from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
 from aunx.process.signals import unwinding_when_asked_to_stop
-from aunx.text import one_line, printable
+from aunx.text import first_line, one_line, printable
 
 if TYPE_CHECKING:
     from aunx.claims.item import ClaimsFile
@@ -187,7 +187,7 @@ class ClaimItem(pytest.Item):
         if outcome.passed and not is_aside(outcome):
             return
         option = self.config.option
-        reason = one_line(outcome.evidence.partition("\n")[0])
+        reason = one_line(first_line(outcome.evidence))
         if outcome.passed or (option.aunx_gate and is_waived(outcome, option.aunx_waive)):
             raise pytest.skip.Exception(
                 f"{outcome.state if outcome.passed else 'waived'}: {reason}", _use_item_location=True

@@ -36,13 +36,13 @@ def _review_range(project: Project, commits: change.Change) -> int:
 
 def _review_all(project: Project, head: str) -> int:
     """Under `pre-commit run --all-files` nothing is staged, and a pass would be for having seen nothing."""
-    from aunx.gate.base import find_base
+    from aunx.base import find_base
 
     repo = project.repo
     if (base := find_base(project, head=head)) and (commits := change.since(repo, base, head)).files:
         return _review_range(project, commits)
     say("Nothing is staged and there is no base, so every tracked file is scanned.")
-    result = scan_only(project, change.between(repo, repo.empty_tree, repo.resolve(head) or repo.empty_tree))
+    result = scan_only(project, change.between(repo, repo.empty_tree, repo.start_of(head)))
     show(result)
     if result.exit_code or not dispatch.selected(project):
         return result.exit_code
@@ -54,7 +54,7 @@ def _review_all(project: Project, head: str) -> int:
 
 
 def _merged(project: Project) -> str | None:
-    from aunx.gate.base import default_branch
+    from aunx.base import default_branch
 
     branch = default_branch(project.repo)
     return (branch and project.repo.text("merge-base", branch, "HEAD", ok=(0, 1, 128))) or None

@@ -5,10 +5,10 @@ from typing import NoReturn
 
 import msgspec
 
+from aunx.claims import stop
 from aunx.cli.exits import exit_code, run_and_exit
 from aunx.cli.main import Parser
 from aunx.errors import AunxError
-from aunx.install import stop
 from aunx.terminal import say_json
 
 

@@ -1,6 +1,5 @@
 """A change between two trees, read from git objects and never from the work tree."""
 
-import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from aunx.environment import heads_being_merged
 from aunx.errors import AunxError
 from aunx.git import SUBMODULE, Repo
 
@@ -74,7 +74,7 @@ def is_binary(blob: bytes) -> bool:
 def staged(repo: Repo) -> Change:
     """What a commit made now would change."""
     tree = repo.staged_tree()
-    change = between(repo, repo.resolve("HEAD") or repo.empty_tree, tree)
+    change = between(repo, repo.start_of(), tree)
     for parent in _incoming_parents(repo):
         change.files = _also_in(change.files, between(repo, parent, tree))
     return change
@@ -170,9 +170,7 @@ def _incoming_parents(repo: Repo) -> list[str]:
     merge_head = repo.git_dir / "MERGE_HEAD"
     if merge_head.exists():
         return merge_head.read_text().split()
-    # A clean merge runs its hook before MERGE_HEAD is written; git names the other side only here.
-    named = (name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_"))
-    return [commit for name in named if (commit := repo.resolve(name))]
+    return [commit for name in heads_being_merged() if (commit := repo.resolve(name))]
 
 
 def _also_in(files: list[FileChange], other: Change) -> list[FileChange]:

@@ -36,6 +36,11 @@ def git_variables() -> dict[str, str]:
     return dict(_claimed)
 
 
+def heads_being_merged() -> list[str]:
+    """A clean merge runs its hook before MERGE_HEAD is written; git names the other side only in these variables."""
+    return [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+
+
 def child_environment() -> dict[str, str]:
     """The environment for a lane, check or test: the caller's, less what git and a hook runner put there."""
     env = {name: value for name, value in os.environ.items() if name not in _GIT_LOCAL}

@@ -106,6 +106,14 @@ class Repo:
     def empty_tree(self) -> str:
         return self.text("hash-object", "-t", "tree", "--stdin", stdin=b"")
 
+    @property
+    def is_shallow(self) -> bool:
+        return self.is_shallow
+
+    def start_of(self, ref: str = "HEAD") -> str:
+        """The id of what a change from `ref` starts at: its commit or, before there is one, the empty tree."""
+        return self.resolve(ref) or self.empty_tree
+
     def resolve(self, ref: str, kind: str = "commit") -> str | None:
         """The id of the commit or tree that `ref` names, if there is one."""
         return self.text("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{{kind}}}", ok=(0, 1, 128)) or None
@@ -123,7 +131,7 @@ class Repo:
     def _fetch_command(self, ref: str) -> str:
         import shlex
 
-        deepen = ["--unshallow"] if self.text("rev-parse", "--is-shallow-repository") == "true" else []
+        deepen = ["--unshallow"] if self.is_shallow else []
         remotes = self.text("remote").split()
         remote, _, branch = ref.removeprefix("refs/remotes/").partition("/")
         if branch and remote in remotes:
@@ -155,6 +163,9 @@ class Repo:
             rows = (row.partition("\t") for row in self.fields("ls-tree", "-r", "-z", "--full-tree", tree))
             self._listings[tree] = {path: Entry(info[:6], info.rpartition(" ")[2]) for info, _, path in rows}
         return self._listings[tree]
+
+    def submodules(self, tree: str) -> list[str]:
+        return [path for path, entry in self.entries(tree).items() if entry.mode == SUBMODULE]
 
     def read(self, tree: str, path: str) -> bytes | None:
         """A file's content in a commit or tree; `tree=""` reads the index."""

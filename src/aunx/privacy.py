@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from aunx import files
+from aunx import formats
 from aunx.config.load import POLICY_FILES, personal_path, policy_table
 from aunx.errors import AunxError
 from aunx.project import Project
@@ -69,4 +69,4 @@ class Privacy:
             for name in POLICY_FILES:
                 data = blobs.get(where := f"{tree}:{folder}{name}", b"")
                 if b"private" in data and (found := policy_table({name: data}.get, f"{tree}:{folder}")):
-                    yield folder, files.convert(found[1].get("private", []), list[str], where)
+                    yield folder, formats.convert(found[1].get("private", []), list[str], where)

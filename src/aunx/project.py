@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from aunx.config.load import as_policy, folder_reader, load_personal, policy_table
 from aunx.config.sections import Personal, Policy
-from aunx.files import repository_root
+from aunx.files import as_prefix, repository_root
 
 if TYPE_CHECKING:
     from aunx.git import Repo
@@ -47,7 +47,7 @@ class Project:
     @cached_property
     def prefix(self) -> str:
         """The project's folder within the repository: empty, or ending in a slash."""
-        return "".join(f"{part}/" for part in self.root.relative_to(self.repo.root).parts)
+        return as_prefix(self.root.relative_to(self.repo.root))
 
     @property
     def state_folder(self) -> Path:

@@ -1,7 +1,7 @@
 """Keeps other people's text as text, wherever it is shown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # Controls but tab and newline, line separators, bidirectional overrides, and bytes that were not UTF-8.
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -19,6 +19,15 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """`text` for a place where a line break would forge a line of ours: a file name, an id, a title."""
     return printable(text.replace("\n", "\\x0a").replace("\t", " "))
+
+
+def first_line(text: str) -> str:
+    return text.partition("\n")[0]
+
+
+def set_off(text: str, margin: str = "  | ") -> str:
+    """A margin keeps a program's output or a model's words from passing for a line of ours."""
+    return margin + text.replace("\n", f"\n{margin}")
 
 
 def clip(text: str, limit: int) -> str:
@@ -43,6 +52,11 @@ def fenced(text: str, language: str = "") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def listed(names: Sequence[str], most: int = 5, separator: str = ", ") -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return separator.join(names[:most]) + more
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

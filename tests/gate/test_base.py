@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from aunx.base import find_base
 from aunx.errors import AunxError
-from aunx.gate.base import find_base
 from aunx.project import Project
 
 ZEROS = "0" * 40

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from aunx.install.stop import Event, answer
+from aunx.claims.stop import Event, answer
 from tests.install.support import aunx
 from tests.support import Checkout
 from tests.vendor.fixtures import api, vendors  # noqa: F401

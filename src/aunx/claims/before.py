@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator
 from aunx.claims.context import Context
 from aunx.claims.probe import Found, met, not_met, unverifiable
 from aunx.errors import AunxError
-from aunx.git import SUBMODULE
 from aunx.project import Project
 from aunx.proof.snapshot import capture, export
+from aunx.text import first_line
 
 
 def judge(at_base: Found, commit: str) -> Found:
     """The verdict on an item that holds today, with words to add to its evidence."""
-    base, why = f"the base {commit[:12]}", at_base.evidence.partition("\n")[0]
+    base, why = f"the base {commit[:12]}", first_line(at_base.evidence)
     if at_base.verdict == "NOT_MET":
         return met(f"; at {base}: {why}")
     if at_base.verdict == "MET":
@@ -25,7 +25,7 @@ def judge(at_base: Found, commit: str) -> Found:
 def exported(project: Project, tree: str, *, products: bool = False) -> Iterator[Context]:
     """A copy of a tree. Commands need today's ignored build `products`; a probe of files must not see them."""
     entries = project.repo.entries(tree)
-    submodules = tuple(f"{path}/" for path, entry in entries.items() if entry.mode == SUBMODULE)
+    submodules = tuple(f"{path}/" for path in project.repo.submodules(tree))
 
     def is_product(path: str) -> bool:
         return path not in entries and not path.startswith(submodules)
@@ -58,6 +58,6 @@ def in_exports(attempt: Callable[[Context], Found], context: Context, commit: st
     if control.verdict == "MET":
         return at_base
     return unverifiable(
-        f"it fails in a copy of today's files too ({control.evidence.partition(chr(10))[0]}); "
+        f"it fails in a copy of today's files too ({first_line(control.evidence)}); "
         "a copy has no .git, and holds nothing that other items build"
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct, field
 
-from aunx import files
+from aunx import files, formats
 from aunx.claims.command import Command, shown, validate, validate_text
 from aunx.claims.item import ClaimsFile, Item, checked_id, id_lines
 from aunx.errors import AunxError
@@ -54,7 +54,7 @@ def load(path: Path) -> ChecksFile:
 def parse(text: str, path: Path, source: str | None = None) -> ChecksFile:
     """`text` as the file at `path` in the work tree. Errors name `source`, by default the path."""
     source = source or str(path)
-    data = files.parse_json(text, source)
+    data = formats.parse_json(text, source)
     if not isinstance(data, dict) or data.get("version") != 1 or data["version"] is True:
         raise AunxError(f'{source}: expected an object with "version": 1')
     entries, parallel = data.get("checks"), data.get("parallel", False)
@@ -71,7 +71,7 @@ def parse(text: str, path: Path, source: str | None = None) -> ChecksFile:
 
 
 def _check(id: str, raw: dict[str, Any], where: str, line: int | None) -> Check:
-    entry = files.convert(raw, _Entry, where)
+    entry = formats.convert(raw, _Entry, where)
     for key in raw:
         if key != "fails_before" and key.lower().replace("_", "").replace("-", "") in _MISSPELT:
             raise AunxError(f"{where}: unknown key `{key}`; did you mean `fails_before`?")

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from aunx import dispatch
-from aunx.claims.paths import Tree, listed
+from aunx.claims.paths import Tree
 from aunx.claims.probe import Found, Place, met, not_met, unverifiable
 from aunx.claims.quotes import quote_fault
 from aunx.claims.shelf import Shelf
@@ -17,7 +17,7 @@ from aunx.lanes.contract import Request
 from aunx.lanes.registry import lane_named
 from aunx.pick import Pick
 from aunx.project import Project
-from aunx.text import fenced, one_line
+from aunx.text import fenced, listed, one_line
 
 _MOST_FILES = 200
 _SYSTEM = """\

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 # The claims files whose commands are running above this process, one a line.
 RUNNING = "AUNX_RUNNING_CLAIMS"
-_DEFAULT_BRANCHES = [f"refs/remotes/origin/{name}" for name in ("HEAD", "main", "master")]
 
 
 def is_nested(folder: Path) -> bool:
@@ -62,9 +61,9 @@ class Context:
         """The given base. Without one, a commit that the default branch already holds is its own base."""
         if base := self._base() if callable(self._base) else self._base:
             return base
-        if self.tip and self.project.repo.text("for-each-ref", f"--contains={self.tip}", *_DEFAULT_BRANCHES):
-            return self.tip
-        return None
+        from aunx.base import is_merged
+
+        return self.tip if self.tip and is_merged(self.project.repo, self.tip) else None
 
     @cached_property
     def tip(self) -> str | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
-from aunx import files
+from aunx import files, formats
 from aunx.claims.item import ClaimsFile, Item, checked_id, id_lines
 from aunx.claims.probe import Probe
 from aunx.errors import AunxError
@@ -50,7 +50,7 @@ def load(path: Path, project: "Project") -> DoneFile:
 def parse(text: str, path: Path, project: "Project", source: str | None = None) -> DoneFile:
     """`text` as the file at `path` in the work tree. Errors name `source`, by default the path."""
     source = source or str(path)
-    data = files.parse_toml(text, source)
+    data = formats.parse_toml(text, source)
     entries = data.pop("done", [])
     if data or not isinstance(entries, list):
         stray = f"unknown key `{next(iter(data))}`; " if data else ""
@@ -78,14 +78,14 @@ def probe_kinds(plugin_names: Iterable[str]) -> Kinds:
 
 
 def as_item(entry: dict[str, Any], kinds: Kinds, where: str, line: int | None = None) -> DoneItem:
-    common = files.convert(entry, _Common, where)
+    common = formats.convert(entry, _Common, where)
     keys = {key: value for key, value in entry.items() if key not in _Common.__struct_fields__}
     probe = None
     if keys:
         kind = _kind(keys, kinds, where)
         if "claim" in kind.__struct_fields__:  # then the words are what it tests
             keys["claim"] = common.claim
-        probe = files.convert(keys, kind, where)
+        probe = formats.convert(keys, kind, where)
     if common.fails_before and not (probe and probe.has_past):
         lack = f"`{probe.kind}` cannot be tried at the base" if probe else "there is no probe to try at the base"
         raise AunxError(f"{where}: {lack}; remove `fails_before`")

@@ -3,13 +3,13 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from fnmatch import translate
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from aunx import files
+from aunx import files, formats
 from aunx.errors import AunxError
 
 MAX_BYTES = 32 * files.MIB
@@ -97,7 +97,7 @@ class Tree:
         return text
 
     def _data(self, name: str) -> Any:
-        return (files.parse_toml if name.lower().endswith(".toml") else files.parse_json)(self._text(name), name)
+        return (formats.parse_toml if name.lower().endswith(".toml") else formats.parse_json)(self._text(name), name)
 
 
 def covers(pattern: str) -> Callable[[str], bool]:
@@ -123,10 +123,6 @@ def covers(pattern: str) -> Callable[[str], bool]:
 def composed(text: str) -> str:
     """An accent may be one character or two, and the same word must not go unseen for that."""
     return unicodedata.normalize("NFC", text)
-
-
-def listed(names: Sequence[str], separator: str = ", ") -> str:
-    return separator.join(names[:5]) + (f"{separator}and {len(names) - 5} more" if len(names) > 5 else "")
 
 
 def _is_glob(pattern: str) -> bool:

@@ -7,7 +7,7 @@ from aunx.claims.command import excerpt
 from aunx.outcome import Outcome
 from aunx.process import Finished
 from aunx.terminal import Style, say
-from aunx.text import counted, one_line
+from aunx.text import counted, first_line, one_line, set_off
 
 _STYLES: dict[str, Style] = {"PASS": "good", "MET": "good", "FAIL": "bad", "NOT_MET": "bad", "RETIRED": "faint"}
 _SHOWN_CHARACTERS = 16_000
@@ -18,9 +18,9 @@ def show_check(outcome: Outcome, finished: Finished | None) -> None:
     if finished and (finished.stdout or finished.stderr):
         for output, err in (finished.stdout, False), (finished.stderr, True):
             if text := excerpt(output.decode(errors="replace"), _SHOWN_CHARACTERS):
-                say(_set_off(text, "  | "), err=err)
+                say(set_off(text), err=err)
     word = outcome.verdict if outcome.passed else "FAIL"
-    say((_STYLES[word], word), f" {outcome.id}: " + outcome.evidence.partition("\n")[0])
+    say((_STYLES[word], word), f" {outcome.id}: " + first_line(outcome.evidence))
 
 
 def show_done(outcome: Outcome) -> None:
@@ -33,7 +33,7 @@ def show_done(outcome: Outcome) -> None:
     say(*head, one_line(outcome.claim or outcome.expected))
     say(f"  expected  {one_line(outcome.expected)}\n  found     {one_line(found)}")
     if output:
-        say(_set_off(output, "            | "))
+        say(set_off(output, "            | "))
 
 
 def summary(outcomes: Sequence[Outcome], noun: str) -> str:
@@ -43,8 +43,3 @@ def summary(outcomes: Sequence[Outcome], noun: str) -> str:
 
 def as_json(outcomes: Sequence[Outcome]) -> dict[str, object]:
     return {"passed": all(outcome.passed for outcome in outcomes), "items": outcomes}
-
-
-def _set_off(output: str, margin: str) -> str:
-    """A margin keeps a program's output from passing for a line of ours."""
-    return margin + output.replace("\n", f"\n{margin}")

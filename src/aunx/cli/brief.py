@@ -7,8 +7,8 @@ aunx brief new           the same, as TASK_BRIEF.md
 
 import argparse
 
-from aunx.install.scaffolds import add_path, create
-from aunx.install.templates import BRIEF
+from aunx.cli.scaffold import add_path, create
+from aunx.delegation.templates import BRIEF
 from aunx.terminal import say
 
 

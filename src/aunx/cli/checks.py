@@ -10,7 +10,7 @@ import argparse
 from pathlib import Path
 
 from aunx.claims import checks, show
-from aunx.cli.claims_options import action_and_path, add_run_options, context_for, scaffold
+from aunx.cli.claims_options import action_and_path, add_run_options, context_for, start_file
 from aunx.terminal import say, say_json
 
 
@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     if action == "new":
         from aunx.claims.templates import CHECKS
 
-        scaffold(path, CHECKS, "checks")
+        start_file(path, CHECKS, "checks")
         return 0
     file = checks.load(path)
     report = None if args.json else show.show_check

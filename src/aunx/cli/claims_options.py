@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aunx import files
 from aunx.claims.context import Context
 from aunx.errors import AunxError
 from aunx.terminal import say
@@ -43,10 +42,12 @@ def action_and_path(args: argparse.Namespace) -> tuple[str, str | None]:
     return action, path
 
 
-def scaffold(path: Path, text: str, command: str) -> None:
+def start_file(path: Path, text: str, command: str) -> None:
     """A bare `aunx done` exits 0, which must not be taken for a verdict."""
+    from aunx.cli.scaffold import scaffold
+
     was_there = path.exists()
-    say(files.scaffold(path, text))
+    say(scaffold(path, text))
     if was_there:
         say(f"Nothing was run; `aunx {command} run` does that.", err=True)
 
@@ -61,7 +62,7 @@ def context_for(path: Path, args: argparse.Namespace) -> Context:
         return Project.find(path.absolute().parent)
 
     def base() -> str | None:
-        from aunx.gate.base import find_base
+        from aunx.base import find_base
 
         return find_base(project(), args.base)
 

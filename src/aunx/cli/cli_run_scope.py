@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from aunx import dispatch, files
+from aunx import dispatch, formats
 from aunx.config.load import folder_reader, policy_table
 from aunx.dispatch.rules_folder import classes_file
 from aunx.project import Project
@@ -27,7 +27,7 @@ def stand_ins(project: Project, rules: Path, first: str) -> dict[str, list[str]]
     """
     required = {} if (names := selected(project)) is None else {"not selected in ais": names}
     if path := classes_file(project, rules):
-        lists = files.convert(files.read_object(path).get("eligibility"), Eligibility, f"{path}: eligibility")
+        lists = formats.convert(formats.read_object(path).get("eligibility"), Eligibility, f"{path}: eligibility")
         data = "public" if first in lists.public and first not in lists.private else "private"
         mode = "read" if first in lists.read and first not in lists.write else "write"
         required[f"not eligible for {data} data"] = getattr(lists, data)

@@ -2,8 +2,8 @@
 
 import argparse
 
-from aunx.install.scaffolds import add_path, create
-from aunx.install.templates import CONTEXT
+from aunx.cli.scaffold import add_path, create
+from aunx.delegation.templates import CONTEXT
 from aunx.terminal import say
 
 

@@ -11,7 +11,7 @@ import argparse
 from pathlib import Path
 
 from aunx.claims import done, show
-from aunx.cli.claims_options import action_and_path, add_run_options, context_for, scaffold
+from aunx.cli.claims_options import action_and_path, add_run_options, context_for, start_file
 from aunx.errors import AunxError
 from aunx.terminal import say, say_json
 from aunx.text import counted
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     if action == "new":
         from aunx.claims.templates import DONE
 
-        scaffold(path, DONE, "done")
+        start_file(path, DONE, "done")
         return 0
     if action == "draft":
         return _draft(named, args)

@@ -29,9 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import msgspec
 
+    from aunx.progress import Progress
     from aunx.proof import report
     from aunx.proof.command import prove_work_tree
-    from aunx.review.progress import Progress
 
     if args.finding and not args.record:
         raise AunxError("--finding needs --record")

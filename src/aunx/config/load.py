@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from aunx import files
+from aunx import files, formats
 from aunx.config.sections import Personal, Policy
 from aunx.environment import config_folder
 from aunx.errors import AunxError
@@ -22,12 +22,12 @@ def policy_table(read: Callable[[str], bytes | None], where: str = "") -> tuple[
         text = files.decode(data, where + name)
         if name == "pyproject.toml" and "aunx" not in text:
             continue
-        table: Any = files.parse_toml(text, where + name)
+        table: Any = formats.parse_toml(text, where + name)
         if name == "pyproject.toml":
             table = table.get("tool")
             table = table.get("aunx") if isinstance(table, dict) else None
         if table is not None:
-            found.append((name, files.convert(table, dict[str, Any], where + name)))
+            found.append((name, formats.convert(table, dict[str, Any], where + name)))
     if len(found) > 1:
         raise AunxError(f"{where}aunx.toml and [tool.aunx] in pyproject.toml both hold a policy; keep one")
     return found[0] if found else None
@@ -35,7 +35,7 @@ def policy_table(read: Callable[[str], bytes | None], where: str = "") -> tuple[
 
 def as_policy(table: dict[str, Any], source: Path | str) -> Policy:
     try:
-        return files.convert(table, Policy, source)
+        return formats.convert(table, Policy, source)
     except AunxError as error:
         if "unknown field" in str(error) and ("`lanes[" in str(error) or "`sandbox`" in str(error)):
             raise AunxError(f"{error}; only {personal_path()} may define a lane or set the sandbox") from error
@@ -54,4 +54,4 @@ def load_personal() -> Personal:
     path = personal_path()
     if not os.environ.get("AUNX_CONFIG") and not path.exists():
         return Personal()
-    return files.convert(files.parse_toml(files.read_text(path), path), Personal, path)
+    return formats.convert(formats.read_toml(path), Personal, path)

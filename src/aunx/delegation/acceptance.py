@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from aunx.base import default_branch_base
 from aunx.change import between
 from aunx.claims import command
 from aunx.claims.checks import Check
@@ -14,7 +15,6 @@ from aunx.claims.item import ClaimsFile, Item
 from aunx.delegation import commits, tampering
 from aunx.delegation.verdict import doubt
 from aunx.gate import suite
-from aunx.gate.base import default_branch_base
 from aunx.gate.declared import KINDS, Kind
 from aunx.gate.subject import Subject
 from aunx.outcome import Outcome

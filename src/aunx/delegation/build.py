@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from aunx import secrets
 from aunx.claims.item import Item
-from aunx.claims.paths import listed
 from aunx.delegation import prompts, scope, tampering
 from aunx.delegation.assignment import Assignment
 from aunx.delegation.verdict import NO_ANSWER, doubt
@@ -17,7 +16,7 @@ from aunx.lanes.runner import call
 from aunx.outcome import Outcome
 from aunx.pick import Pick
 from aunx.project import Project
-from aunx.text import clip
+from aunx.text import clip, listed
 
 _CHECKS_SHOWN = 40
 

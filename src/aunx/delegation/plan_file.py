@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from aunx import files
+from aunx import formats
 from aunx.claims import command
 from aunx.claims.item import ClaimsFile, Item, checked_id
 from aunx.delegation import scope
@@ -52,10 +52,10 @@ class _Entry(Struct, forbid_unknown_fields=True):
 
 def load(path: Path, root: Path) -> Plan:
     """`root` is the project's folder."""
-    table = files.parse_toml(files.read_text(path), path)
+    table = formats.read_toml(path)
     if not isinstance(table.get("slice"), list) or not table["slice"]:
         raise AunxError(f"{path}: there is no slice; each goes under a line that reads [[slice]]")
-    plan = files.convert(table, _File, path)
+    plan = formats.convert(table, _File, path)
     if len(plan.slice) > MAX_SLICES:
         raise AunxError(f"{path}: {len(plan.slice)} slices are more than the limit of {MAX_SLICES}")
     slices = [_slice(entry, f"{path}: slice {checked_id(entry, n, path)}") for n, entry in enumerate(plan.slice, 1)]
@@ -73,7 +73,7 @@ def load(path: Path, root: Path) -> Plan:
 def _slice(raw: dict[str, Any], where: str) -> Slice:
     if "budget" in raw:
         raise AunxError(f"{where}: `budget` belongs at the top of the file, above the first [[slice]]")
-    entry = files.convert(raw, _Entry, where)
+    entry = formats.convert(raw, _Entry, where)
     if not entry.task.strip():
         raise AunxError(f"{where}: `task` is blank")
     if not entry.files:

@@ -7,14 +7,13 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from aunx.claims.command import shown
-from aunx.claims.paths import listed
 from aunx.delegation.verdict import NO_CHECKS
 from aunx.gate.reports.wording import explanation, label, place
 from aunx.outcome import Outcome
 from aunx.pick import Pick
 from aunx.secrets import mask
 from aunx.terminal import Style, confirm, say
-from aunx.text import clip, counted, one_line
+from aunx.text import clip, counted, first_line, listed, one_line, set_off
 
 if TYPE_CHECKING:
     from aunx.delegation.build import Build
@@ -33,7 +32,7 @@ _STYLES: dict[str, Style] = {"PASS": "good", "MET": "good", "FAIL": "bad", "NOT_
 
 def reading(result: "Reading") -> None:
     if result.answer is not None:
-        say(_quoted(result.answer), "\n")
+        say(set_off(result.answer.strip()), "\n")
     for number, cited in enumerate(result.citations, 1):
         mark: tuple[Style, str] = ("good", "FOUND") if cited.verified else ("bad", "FALSE")
         where = f"{cited.file}:{cited.line}" if cited.line else cited.file
@@ -100,7 +99,7 @@ def planning(chosen: "Route", researchers: Sequence[Pick], planners: Sequence[Pi
 
 
 def plan(text: str) -> None:
-    say(("strong", "\nThe plan\n"), _quoted(mask(text)), "\n")
+    say(("strong", "\nThe plan\n"), set_off(mask(text).strip()), "\n")
 
 
 def approved(yes: bool, question: str, remedy: str) -> bool:
@@ -113,7 +112,7 @@ def approved(yes: bool, question: str, remedy: str) -> bool:
 
 def built(result: "Build", branch: str | None) -> None:
     if result.said:
-        say(("faint", f"{one_line(result.lane)} says:\n{_quoted(result.said)}"))
+        say(("faint", f"{one_line(result.lane)} says:\n{set_off(result.said.strip())}"))
     notes(result.notes)
     if branch:
         step(f"{counted(len(result.files), 'file')} changed on the branch {branch}: {listed(result.files)}")
@@ -211,15 +210,10 @@ def _left_out(heading: str, files: Sequence[tuple[str, str]]) -> None:
 def _item(item: Outcome) -> Text:
     head: Text = [(_STYLES.get(item.verdict, "unsure") if not item.state else "unsure", label(item))]
     if item.passed:
-        return [*head, one_line(f" {item.kind} {item.id}: {clip(item.evidence.partition(chr(10))[0], 200)}")]
+        return [*head, one_line(f" {item.kind} {item.id}: {clip(first_line(item.evidence), 200)}")]
     where = f"  ({place(item)})" if item.file else ""
     return [*head, one_line(f" {item.kind} {item.id}{where}"), "\n", textwrap.indent(explanation(item), "    ")]
 
 
 def _row(name: str, value: str) -> None:
     say(("faint", f"{name + ':' * bool(name):<10}"), one_line(mask(value)))
-
-
-def _quoted(text: str) -> str:
-    """A margin keeps a model's words from passing for a line of ours."""
-    return textwrap.indent(text.strip(), "  | ", lambda line: True)

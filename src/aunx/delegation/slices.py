@@ -12,15 +12,15 @@ from aunx.delegation import commits, scope, show
 from aunx.delegation.acceptance import Acceptance, Commands, numbered
 from aunx.delegation.assignment import Assignment
 from aunx.delegation.build import Build, build, message
+from aunx.delegation.kept import KeptWork
 from aunx.delegation.options import Options
 from aunx.delegation.plan_file import Plan, Slice
-from aunx.delegation.progress import Progress
 from aunx.delegation.verdict import Verdict, verdict_of, waived
+from aunx.digest import digest
 from aunx.gate.decision import objection
 from aunx.outcome import Outcome
 from aunx.process.threads import stop_if_asked
 from aunx.project import Project
-from aunx.review.cache import digest
 
 DEFERRED = "left for the merged result"
 _WHOLE = "the merged result"  # no slice can have this id
@@ -67,7 +67,7 @@ class Slices:
         self, project: Project, plan: Plan, start: str, assignments: Mapping[str, Assignment], acceptance: Acceptance
     ) -> None:
         self._project, self._plan, self._start, self._acceptance = project, plan, start, acceptance
-        self.progress = Progress(project, plan.path)
+        self.kept = KeptWork(project, plan.path)
         self.parts = {slice.id: Part(id=slice.id, assignment=assignments[slice.id]) for slice in plan.slices}
         self._edits: dict[str, commits.Edits] = {}  # of each slice that is built
         self._failing_before: dict[str, set[str]] = {}  # by commit, the project's checks that do not pass there
@@ -78,7 +78,7 @@ class Slices:
         """Take up what an earlier run built from the same task, the same files and the same work of others."""
         for slice in self._plan.slices:
             is_ready = all(need in self._edits for need in slice.needs)
-            if is_ready and (built := self.progress.find(slice.id, self._key(slice))):
+            if is_ready and (built := self.kept.find(slice.id, self._key(slice))):
                 self._take(slice, built)
                 self.parts[slice.id].resumed = True
 
@@ -97,12 +97,12 @@ class Slices:
     def merged(self) -> str:
         """The same work on the same start is the same commit, so a rerun makes no second branch."""
         key = digest(self._start, [self._edits[slice.id] for slice in self._plan.slices])
-        if (known := self.progress.find(_WHOLE, key)) and known.commit:
+        if (known := self.kept.find(_WHOLE, key)) and known.commit:
             return known.commit
         built = [(part, part.built) for part in self.parts.values() if part.built]
         steps = ((self._edits[part.id], message(part.assignment, work.lane)) for part, work in built)
         commit = commits.commit(self._project, self._start, *steps)
-        self.progress.keep(_WHOLE, key, Build(lane="", family=None, commit=commit))
+        self.kept.keep(_WHOLE, key, Build(lane="", family=None, commit=commit))
         return commit
 
     def _with(self, slices: Iterable[Slice]) -> str:
@@ -120,7 +120,7 @@ class Slices:
                 self._project, part.assignment, base, checks, timeout=options.timeout, may_fall_back=self._spend_spare
             )
             self._take(slice, built)
-            self.progress.keep(slice.id, "" if built.faults else self._key(slice), built)
+            self.kept.keep(slice.id, "" if built.faults else self._key(slice), built)
             commit = built.commit
         else:
             built, commit = part.built, self._with([slice])
@@ -131,7 +131,7 @@ class Slices:
         if part.verdict == "PASS" and not any(item.verdict == "PASS" for item in part.items):
             part.verdict = "UNCHECKED"
         if part.verdict == "FAIL" and not built.faults:
-            self.progress.keep(slice.id, "", built)
+            self.kept.keep(slice.id, "", built)
 
     def _take(self, slice: Slice, built: Build) -> None:
         self.parts[slice.id].built = built

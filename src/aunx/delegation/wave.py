@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from aunx.claims.paths import listed
 from aunx.delegation import commits, plan_file, show, verdict
 from aunx.delegation.acceptance import Acceptance, numbered
 from aunx.delegation.assignment import Assignment, assign, title_of
@@ -17,6 +16,7 @@ from aunx.delegation.slices import Part, Slices, commands_of
 from aunx.errors import AunxError
 from aunx.outcome import Outcome
 from aunx.project import Project
+from aunx.text import listed
 
 
 class Wave(Struct, kw_only=True):
@@ -70,7 +70,7 @@ def wave(project: Project, path: Path, options: Options, *, jobs: int, fresh: bo
     slices = Slices(project, plan, start, assignments, acceptance)
     parts = list(slices.parts.values())
     result = Wave(parts=parts, base=start, budget=plan.budget, uncommitted=commits.uncommitted(project))
-    with slices.progress.locked():
+    with slices.kept.locked():
         if not fresh:
             slices.resume()
         show.slices(plan, parts, bool(acceptance.items(shared)))

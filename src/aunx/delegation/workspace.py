@@ -13,7 +13,7 @@ from pathlib import Path
 from aunx.delegation import commits
 from aunx.delegation.secrecy import withheld
 from aunx.environment import child_environment
-from aunx.git import SUBMODULE, SYMLINK, Entry, Repo
+from aunx.git import SYMLINK, Entry, Repo
 from aunx.project import Project
 from aunx.proof import snapshot, trees
 from aunx.routing.words import word_set
@@ -31,7 +31,7 @@ def workspace(project: Project, commit: str, *, local: bool) -> Iterator["Worksp
     """A repository with one commit and no remote. Unless the lane is local, it holds nothing private."""
     entries = project.repo.entries(commit)
     is_private = (lambda path: False) if local else withheld(project, commit)
-    submodules = tuple(f"{path}/" for path, entry in entries.items() if entry.mode == SUBMODULE)
+    submodules = tuple(f"{path}/" for path in project.repo.submodules(commit))
     links = _links_out(project.repo, entries, is_private)
 
     def hide(path: str) -> bool:
@@ -57,7 +57,7 @@ class Workspace:
         entries = project.repo.entries(commit)
         self._git.run(*_WATCHING, "read-tree", commit)
         # With a submodule in the index, git would run in that folder, under whatever config the lane left there.
-        if submodules := [path for path, entry in entries.items() if entry.mode == SUBMODULE]:
+        if submodules := project.repo.submodules(commit):
             self._git.run(*trees.WHOLE, "update-index", "--force-remove", "--", *submodules)
         self._before = self._capture()
         self.names = view.repo.entries(self._before).keys()

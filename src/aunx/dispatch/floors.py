@@ -10,7 +10,7 @@ from typing import Literal
 
 import msgspec
 
-from aunx import files
+from aunx import files, formats
 from aunx.environment import state_folder
 from aunx.errors import AunxError
 from aunx.process.locks import locked
@@ -33,7 +33,7 @@ class KeptFloor:
         self.floor = Raise(why=f"earlier calls for the task {task}")
         if path.exists():
             try:
-                self.floor = files.convert(files.parse_json(files.read_text(path), path), _Stored, path).floor
+                self.floor = formats.convert(formats.read_json(path), _Stored, path).floor
             except AunxError as error:
                 raise AunxError(f"{error}; delete the file to start the task {task} afresh") from error
 

@@ -2,9 +2,9 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from aunx import files
+from aunx import formats
 from aunx.dispatch.roster import why_not_runnable
 from aunx.errors import AunxError
 from aunx.project import Project
@@ -18,7 +18,7 @@ def manifest_roles(project: Project, folder: Path | None) -> dict[str, Assignmen
     """The roles of the first usable manifest. A faulty one is passed over."""
     for path in filter(os.path.lexists, _places(project, folder, "MANIFEST.json")):
         try:
-            roles = files.convert(files.read_object(path).get("roles"), dict[str, Assignment], path)
+            roles = formats.convert(formats.read_object(path).get("roles"), dict[str, Assignment], path)
         except AunxError:
             continue
         if roles and roles.keys() <= ROLES.keys() and all(r.via in VIAS and r.ai != "" for r in roles.values()):
@@ -31,7 +31,7 @@ def route_class(project: Project, name: str, *, folder: Path | None, data: str, 
 
     if (path := classes_file(project, folder)) is None:
         raise AunxError("classes.json not found in --dir, ./ai-orchestrator or this folder")
-    table = files.convert(files.read_object(path), Classes, path)
+    table = formats.convert(formats.read_object(path), Classes, path)
     if name not in table.classes:
         raise AunxError(f"{path}: no class {name}; it has {', '.join(table.classes) or 'none'}")
     return resolve(
@@ -53,13 +53,9 @@ def _places(project: Project, folder: Path | None, name: str) -> list[Path]:
     return [place / name for place in dict.fromkeys([*filter(None, [folder]), *usual])]
 
 
-def _table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
 def _pinned_models(manifest: Path) -> dict[str, str]:
     try:
-        tiers = _table(_table(files.read_object(manifest).get("models")).get("tiers"))
+        tiers = formats.at(formats.read_object(manifest), "models.tiers", dict) or {}
     except AunxError:
         return {}
-    return {tier: value for tier, entry in tiers.items() if isinstance(value := _table(entry).get("value"), str)}
+    return {tier: value for tier, entry in tiers.items() if (value := formats.at(entry, "value", str))}

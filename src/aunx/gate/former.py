@@ -27,7 +27,7 @@ def former_project(subject: "Subject", change: Change) -> Project:
     project, repo = subject.project, subject.project.repo
     start = subject.start if subject.start.is_relative_to(project.root) else project.root
     above = [folder.relative_to(repo.root) for folder in (start, *start.parents) if folder.is_relative_to(repo.root)]
-    for prefix in ("".join(f"{part}/" for part in folder.parts) for folder in above):
+    for prefix in map(files.as_prefix, above):
         if (found := _project_at(subject, change.base, prefix)).policy_file:
             return found
     for prefix in dict.fromkeys([project.prefix, "", *_left_folders(change, project.prefix)]):

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aunx import files
+from aunx.base import default_branch, default_branch_base
 from aunx.config.load import POLICY_FILES, as_policy, policy_table
 from aunx.config.sections import Policy
 from aunx.errors import AunxError
-from aunx.gate.base import default_branch, default_branch_base
 from aunx.gate.decision import Decision
 from aunx.gate.run import Gate
 from aunx.gate.subject import Subject

@@ -9,9 +9,9 @@ from aunx.gate.decision import NOT_RUN, Decision, decide, objection
 from aunx.gate.declared import KINDS
 from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
+from aunx.progress import Progress
 from aunx.project import Project
 from aunx.proof import ledger
-from aunx.review.progress import Progress
 
 Key = tuple[str, str]  # an item's kind and id
 _UNRUN = "it did not run: it was deselected, skipped or ignored, or the run ended early"

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from aunx.base import find_base
 from aunx.claims.context import Context
-from aunx.gate.base import find_base
 from aunx.project import Project
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from posixpath import basename
 from typing import Any
 
-from aunx import files
+from aunx import formats
 from aunx.change import Change, FileChange
 from aunx.errors import AunxError
 from aunx.gate import syntax
@@ -56,7 +56,7 @@ def pytest_settings(path: str, text: str) -> dict[str, Any]:
             parser.read_string(text)
             return dict(parser[_INI_SECTIONS[name]])
         if name in _TOML_TABLES:
-            table = files.parse_toml(text, path)
+            table = formats.parse_toml(text, path)
             for key in _TOML_TABLES[name]:
                 table = table[key]
             return dict(table.get("ini_options", table))

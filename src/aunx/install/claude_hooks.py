@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from aunx import files
+from aunx import formats
 from aunx.install.plan import Plan
 
 SETTINGS = ".claude/settings.local.json"
@@ -47,8 +47,8 @@ def set_hooks(plan: Plan, path: Path, wanted: Collection[str] | None) -> bool:
     text = plan.text(path) or ""
     if not wanted and "aunx" not in text:
         return text.strip() not in ("", "{}")
-    settings = files.convert(files.parse_json(text.strip() or "{}", path), dict[str, Any], path)
-    events = files.convert(settings.get("hooks", {}), dict[str, list[dict[str, Any]]], f"{path}: hooks")
+    settings = formats.convert(formats.parse_json(text.strip() or "{}", path), dict[str, Any], path)
+    events = formats.convert(settings.get("hooks", {}), dict[str, list[dict[str, Any]]], f"{path}: hooks")
     before = json.dumps(events)
     modules = {hook.module for name, hook in HOOKS.items() if wanted is None or name in wanted}
     present = set()
@@ -80,7 +80,7 @@ def _group(hook: _Hook, matcher: str | None) -> dict[str, Any]:
 def _ours(events: dict[str, list[dict[str, Any]]], path: Path) -> Iterator[tuple[str, Any, Any, re.Match[str]]]:
     for event, groups in events.items():
         for group in groups:
-            files.convert(group.get("hooks", []), list[dict[str, Any]], f"{path}: hooks.{event}")
+            formats.convert(group.get("hooks", []), list[dict[str, Any]], f"{path}: hooks.{event}")
             for handler in group.get("hooks", []):
                 if command := _COMMAND.fullmatch(str(handler.get("command"))):
                     yield event, group, handler, command

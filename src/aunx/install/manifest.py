@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from aunx import files
+from aunx import formats
 from aunx.errors import AunxError
 from aunx.install.plan import Content, Plan, inside
 
@@ -98,7 +98,7 @@ class RulesFolder:
         if not path.exists():
             return None
         with _with_remedy():
-            return files.convert(files.parse_json(files.read_text(path), path), dict[str, Any], path)
+            return formats.convert(formats.read_json(path), dict[str, Any], path)
 
     def _load(self, name: str) -> Manifest | None:
         if (data := self._raw(path := self.path / name)) is None:
@@ -108,7 +108,7 @@ class RulesFolder:
         if data.get("format", _FORMAT) != _FORMAT:
             raise AunxError(f"{path} is in a newer format; upgrade pytest-aunx")
         with _with_remedy():
-            return files.convert(data, Manifest, path)
+            return formats.convert(data, Manifest, path)
 
 
 @contextlib.contextmanager

@@ -80,10 +80,9 @@ class Plan:
         if text == self.text(path):
             return
         old = content.data if (content := self.content(path)) else b""
-        if old.count(b"\r\n") * 2 > old.count(b"\n"):
-            text = text.replace("\n", "\r\n")
         encoding = "utf-8-sig" if old.startswith(b"\xef\xbb\xbf") else "utf-8"
-        self.put(path, Content(text.encode(encoding, "backslashreplace")))  # JSON may hold half a surrogate pair
+        data = text.encode(encoding, "backslashreplace")  # JSON may hold half a surrogate pair
+        self.put(path, Content(files.with_line_ends_of(old, data)))
 
     def new_folders(self) -> list[Path]:
         """The folders that the steps will create, outermost first."""

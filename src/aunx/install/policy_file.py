@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from aunx import files
+from aunx import formats
 from aunx.errors import AunxError
 from aunx.install.manifest import Manifest
 from aunx.install.plan import Plan, inside
@@ -32,7 +32,7 @@ def is_only_ours(name: str, text: str, inserted: str | None) -> bool:
     """Whether the policy is the text that we inserted, with no key or table of the user's added to it."""
     if not inserted or text.count(inserted) != 1:
         return False
-    return bool(_table(name, files.parse_toml(text, name)) == _table(name, files.parse_toml(inserted, name)))
+    return bool(_table(name, formats.parse_toml(text, name)) == _table(name, formats.parse_toml(inserted, name)))
 
 
 def _table(name: str, document: Any) -> Any:
@@ -44,9 +44,9 @@ def _new_home(plan: Plan, project: Project) -> str:
     path = inside(project.root, "pyproject.toml")
     if (text := plan.text(path)) is None:
         return "aunx.toml"
-    files.parse_toml(text, path)
+    formats.parse_toml(text, path)
     try:
-        files.parse_toml(f"{text}\n[tool.aunx]\n", path)
+        formats.parse_toml(f"{text}\n[tool.aunx]\n", path)
     except AunxError:  # `tool` is an inline table, which is closed
         return "aunx.toml"
     return "pyproject.toml"
@@ -69,9 +69,9 @@ def _edited(name: str, text: str, values: dict[str, Any]) -> str:
             table[key] = value
     if "main" not in values:
         table.pop("main", None)
-    edited, expected = document.as_string(), files.parse_toml(text, name)
+    edited, expected = document.as_string(), formats.parse_toml(text, name)
     _table(name, expected).pop("main", None)
     _table(name, expected).update(values)
-    if files.parse_toml(edited, name) != expected:
+    if formats.parse_toml(edited, name) != expected:
         raise AunxError(f"{name}: its layout cannot be edited safely; set `main` and `ais` there by hand")
     return edited

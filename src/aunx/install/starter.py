@@ -8,9 +8,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from aunx import files
+from aunx import formats
 from aunx.errors import AunxError
-from aunx.lanes.output import at
+from aunx.formats import at
 
 Check = dict[str, Any]
 _TIMEOUT_MS = 900_000
@@ -55,7 +55,7 @@ def _check(id: str, description: str, command: str | list[str]) -> Check:
 
 def _python_checks(root: Path, has_tests: bool) -> Iterator[Check]:
     path = root / "pyproject.toml"
-    config = files.parse_toml(files.read_text(path), path) if path.is_file() else {}
+    config = formats.read_toml(path) if path.is_file() else {}
     if (root / "manage.py").is_file() and not _configures_pytest(root, config):
         yield _check("tests", "the test suite passes", f"{_reach(root, 'django-admin') or ''}python3 manage.py test")
     elif has_tests:
@@ -103,7 +103,7 @@ def _other_suites(root: Path) -> Iterator[Check]:
 
 def _has_npm_tests(path: Path) -> bool:
     try:
-        script = at(files.parse_json(files.read_text(path), path), "scripts.test", str)
+        script = at(formats.read_json(path), "scripts.test", str)
     except AunxError:
         return False
     return bool(script and "no test specified" not in script)

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from aunx.errors import AunxError
+from aunx.files import remove_older
+from aunx.formats import at
 from aunx.lanes import log
-from aunx.lanes.output import at, parsed
+from aunx.lanes.output import parsed
 from aunx.process.streams import read_within
 
 INLINE = ("inline", "main", "main inline")
@@ -89,9 +91,7 @@ def _mark_start(event: object, agent: str) -> None:
         if path := _start_file(event):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(agent)
-            for other in path.parent.glob("*.start"):
-                if time.time() - other.stat().st_mtime > 86_400:  # its subagent never stopped
-                    other.unlink()
+            remove_older(path.parent, 86_400)  # their subagents never stopped
 
 
 def _since_start(event: object) -> dict[str, Any]:

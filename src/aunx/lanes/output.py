@@ -1,11 +1,11 @@
 """Reads vendors' JSON, whose shape changes between releases: a field that is absent or odd reads as None."""
 
 import re
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
-T = TypeVar("T")
+from aunx.formats import at
 
 # A backslash, a surrogate pair, or (group 1) half of one.
 _ESCAPES = rb"\\(?:\\|ud[89ab]\w\w\\u[dD][c-fC-F]\w\w|(ud[89a-f]\w\w))"
@@ -23,13 +23,6 @@ def parsed(data: bytes) -> Any:
 def events(data: bytes) -> list[dict[str, Any]]:
     """The objects of a stream of JSON lines. Other lines are skipped."""
     return [event for line in data.splitlines() if line.lstrip()[:1] == b"{" and (event := parsed(line))]
-
-
-def at(data: object, path: str, kind: type[T]) -> T | None:
-    """The value at a dotted path, if it is of that kind."""
-    for key in path.split("."):
-        data = data.get(key) if isinstance(data, dict) else None
-    return data if type(data) is kind else None
 
 
 def total(items: list[Any], *paths: str) -> int | None:

@@ -13,8 +13,9 @@ from msgspec.structs import replace
 
 from aunx import process
 from aunx.config.lanes import LaneSettings
+from aunx.formats import at
 from aunx.lanes.contract import Ended, Lane, Outcome, Reply, Request, failure
-from aunx.lanes.output import at, dollars, error_in, parsed, with_status
+from aunx.lanes.output import dollars, error_in, parsed, with_status
 from aunx.lanes.program import OUTPUT_LIMIT, PROBE_SECONDS, utf8
 from aunx.lanes.signals import outcome_in
 from aunx.pick import Pick

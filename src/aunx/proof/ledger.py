@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from aunx import files
+from aunx import files, formats
 from aunx.errors import AunxError
 from aunx.project import Project
 
@@ -69,11 +69,11 @@ def load(project: Project, tree: str | None = None) -> list[Record]:
 
 def loads(text: str, source: Path | str) -> Record:
     """The record in the file named `source`."""
-    table = files.parse_toml(text, source)
+    table = formats.parse_toml(text, source)
     if table.get("format") != FORMAT:
         found = f"format = {table['format']!r}" if "format" in table else "no `format`"
         raise AunxError(f"{source}: has {found}, and this aunx reads format = {FORMAT}; upgrade it or restore the file")
-    record = files.convert(table, Record, source)
+    record = formats.convert(table, Record, source)
     if Path(source).name != _file_name(record.id):
         raise AunxError(f"{source}: holds the record {record.id}; name the file {_file_name(record.id)}")
     return record

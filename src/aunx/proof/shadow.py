@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
+from aunx.files import as_prefix
 from aunx.proof.interpreter import Interpreter
 
 INSIDE = Path(__file__).with_name("inside")
@@ -52,7 +53,7 @@ def installed_copies(interpreter: Interpreter, checkouts: list[Path]) -> Iterato
             continue
         source = Path(unquote(url[1])).resolve()
         for checkout in (checkout for checkout in checkouts if source.is_relative_to(checkout)):
-            folder = "".join(f"{part}/" for part in source.relative_to(checkout).parts) if source.is_dir() else ""
+            folder = as_prefix(source.relative_to(checkout)) if source.is_dir() else ""
             names = re.findall(r"(?m)^(\w+)(?:/.*)?\.py,", origin.with_name("RECORD").read_text(errors="replace"))
             yield from ((name, folder) for name in dict.fromkeys(names))
 

@@ -1,7 +1,6 @@
 """Answers that lanes gave, by everything that led to them. Linked worktrees share it."""
 
 import contextlib
-import hashlib
 import json
 import time
 from pathlib import Path
@@ -9,16 +8,12 @@ from typing import TypeVar
 
 import msgspec
 
+from aunx.digest import digest
 from aunx.errors import AunxError
-from aunx.files import write_atomically
+from aunx.files import remove_older, write_atomically
 
 T = TypeVar("T")
 _KEPT_SECONDS = 30 * 24 * 3600
-
-
-def digest(*parts: object) -> str:
-    """A key for strings, numbers and Structs of them."""
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 def dump(value: object) -> str:
@@ -46,11 +41,9 @@ class Cache:
 
     def prune(self) -> None:
         """Drop entries older than 30 days, at most once a day."""
-        stamp, now = self.folder / "pruned", time.time()
+        stamp = self.folder / "pruned"
         with contextlib.suppress(OSError):
-            if stamp.exists() and now - stamp.stat().st_mtime < 24 * 3600:
+            if stamp.exists() and time.time() - stamp.stat().st_mtime < 24 * 3600:
                 return
             stamp.touch()
-            for entry in self.folder.iterdir():
-                if now - entry.stat().st_mtime > _KEPT_SECONDS:
-                    entry.unlink()
+            remove_older(self.folder, _KEPT_SECONDS)

@@ -9,11 +9,12 @@ import msgspec
 
 from aunx import change as changes
 from aunx import files
+from aunx.environment import heads_being_merged
+from aunx.progress import has_terminal
 from aunx.project import Project
 from aunx.proof import ledger
 from aunx.review import hold
 from aunx.review.job import Job, Work
-from aunx.review.progress import has_terminal
 from aunx.review.render import show
 from aunx.review.result import BLOCKED, CLEAN
 from aunx.review.run import Plan
@@ -134,7 +135,7 @@ def _add_to_commit(project: Project, additions: dict[str, bytes], alone: bool) -
             files.write_atomically(files.inside(repo.root, path), content)
     names = one_line(shlex.join(additions))
     # Git commits a clean merge from a tree that it has already made, and `commit <path>` from a throwaway index.
-    if any(name.startswith("GITHEAD_") for name in os.environ):
+    if heads_being_merged():
         say(("unsure", "This merge must also hold what proves it."), f" Run: git add -f {names} && git commit")
         return BLOCKED
     if Path(repo.env.get("GIT_INDEX_FILE", "")).name.startswith("next-index-"):

@@ -2,8 +2,8 @@
 
 import msgspec
 
+from aunx.digest import digest
 from aunx.review import excerpt, prompts
-from aunx.review.cache import digest
 from aunx.review.finding import Finding, Judgement, tidy
 from aunx.review.job import Brief, Job
 from aunx.review.sources import masked_lines

@@ -7,9 +7,9 @@ from functools import cached_property
 import msgspec
 
 from aunx import secrets
+from aunx.digest import digest
 from aunx.project import Project
 from aunx.proof.ledger import Record, State, Verdict
-from aunx.review.cache import digest
 from aunx.review.outline import Outline
 from aunx.review.prompts import Claim, Edit, Severity
 from aunx.text import clip

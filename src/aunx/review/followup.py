@@ -6,9 +6,9 @@ from functools import cached_property
 import msgspec
 
 from aunx.change import as_text, split_lines
+from aunx.digest import digest
 from aunx.proof import ledger
 from aunx.review import pending as store
-from aunx.review.cache import digest
 from aunx.review.citations import Citations
 from aunx.review.finding import Finding
 from aunx.review.job import Job

@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 import msgspec
 
+from aunx.digest import digest
 from aunx.process import try_lock
 from aunx.process.worker import wait_or_leave
-from aunx.review.cache import digest
 from aunx.review.job import Job, Work
 
 _FRESH_SECONDS = 900

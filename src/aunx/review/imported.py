@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from aunx import files
+from aunx import files, formats
 from aunx.errors import AunxError
 from aunx.review.finding import MAX_FINDINGS
 from aunx.review.prompts import Claim, Severity
@@ -89,14 +89,14 @@ class _Run(_Sarif):
 
 
 def read_claims(path: Path, root: Path) -> list[Claim]:
-    document = files.parse_json(files.read_text(path, 16 * files.MIB), path)
+    document = formats.read_json(path, 16 * files.MIB)
     if isinstance(document, dict) and "runs" in document:
-        runs = files.convert(document["runs"], list[_Run], path)
+        runs = formats.convert(document["runs"], list[_Run], path)
         if not runs or any(run.results is None for run in runs):  # how SARIF says that the tool failed
             raise AunxError(f"{path}: has no run with `results`, not even an empty list, so its tool did not finish")
         found = [finding for run in runs for finding in _from_sarif(run, root)]
     elif isinstance(document, list) or (isinstance(document, dict) and "findings" in document):
-        found = files.convert(document if isinstance(document, list) else document["findings"], list[_Ours], path)
+        found = formats.convert(document if isinstance(document, list) else document["findings"], list[_Ours], path)
     else:
         raise AunxError(f"{path}: has neither `findings` (as `aunx review --json` prints) nor `runs` (SARIF)")
     if len(found) > MAX_FINDINGS:

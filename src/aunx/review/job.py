@@ -9,15 +9,16 @@ import msgspec
 
 from aunx import dispatch, files
 from aunx.change import Change
+from aunx.digest import digest
 from aunx.errors import AunxError
 from aunx.lanes.ask import Asked, ask
 from aunx.lanes.contract import Request
 from aunx.lanes.registry import lane_named
 from aunx.pick import Pick
+from aunx.progress import Progress
 from aunx.project import Project
-from aunx.review.cache import Cache, digest
+from aunx.review.cache import Cache
 from aunx.review.finding import Finding
-from aunx.review.progress import Progress
 from aunx.review.sources import Sources
 
 T = TypeVar("T")

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from aunx import secrets
 from aunx.change import as_text
+from aunx.digest import digest
 from aunx.errors import AunxError
 from aunx.proof import interpreter, sandbox
 from aunx.proof.results import TrialResult, pair_ids
 from aunx.proof.trial import Trial, run_trials
 from aunx.review import repair, suite
-from aunx.review.cache import digest
 from aunx.review.finding import Finding, Judgement
 from aunx.review.outline import Outline
 from aunx.review.prompts import Edit, Refutation, VerifyAnswer

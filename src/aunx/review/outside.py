@@ -22,7 +22,7 @@ def verify_file(project: Project, path: Path) -> Review:
     if not dispatch.selected(project):
         raise AunxError("no lane is selected to write the tests; name one in `ais`", NOT_REVIEWED)
     # The change itself is not under review, but it tells which files came out of private ones.
-    job = Job(project, changes.between(repo, repo.resolve("HEAD") or repo.empty_tree, _keep_work_tree(project)))
+    job = Job(project, changes.between(repo, repo.start_of(), _keep_work_tree(project)))
     citations, follow_up = Citations(job.sources), FollowUp(job)
     findings = [finding for claim in claims if (finding := citations.pin(claim, local=True))]
     job.work.dropped = len(claims) - len(findings)

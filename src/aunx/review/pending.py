@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from aunx import files
+from aunx import files, formats
 from aunx.errors import AunxError
 from aunx.project import Project
 from aunx.proof import ledger
@@ -116,6 +116,6 @@ def _path(project: Project, id: str) -> Path:
 
 def _read(path: Path) -> Pending:
     try:
-        return files.convert(files.parse_json(files.read_text(path, 8 * files.MIB), path), Pending, path)
+        return formats.convert(formats.read_json(path, 8 * files.MIB), Pending, path)
     except AunxError as error:
         raise AunxError(f"{error}; delete the file, and the next review finds the bug again") from error

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from aunx.review.cache import digest
+from aunx.digest import digest
 
 Severity = Literal["high", "medium", "low"]
 

@@ -9,7 +9,7 @@ from aunx.review.finding import Finding
 from aunx.review.job import Unreviewed
 from aunx.review.result import BLOCKED, NO_LANE, NOT_REVIEWED, SCAN_FIRST, TOO_LARGE, Review, hit_id
 from aunx.terminal import Style, say
-from aunx.text import counted, one_line
+from aunx.text import counted, listed, one_line
 
 _STYLES: dict[Verdict, Style] = {"CONFIRMED": "bad", "NOT_REPRODUCED": "faint", "INCONCLUSIVE": "unsure"}
 _PATHS_SHOWN = 8
@@ -108,9 +108,8 @@ def _show_unreviewed(entries: Iterable[Unreviewed]) -> None:
         say(("faint", f"{NO_LANE.capitalize()}."))
         by_reason = {key: paths for key, paths in by_reason.items() if key[0] or key[1] == TOO_LARGE}
     for (missed, reason), paths in sorted(by_reason.items()):
-        more = f" and {len(paths) - _PATHS_SHOWN} more" * (len(paths) > _PATHS_SHOWN)
         label: tuple[Style, str] = ("unsure", "NOT REVIEWED") if missed else ("faint", "Not sent to a model:")
-        say(label, one_line(f" {', '.join(paths[:_PATHS_SHOWN])}{more} ({reason})"))
+        say(label, one_line(f" {listed(paths, _PATHS_SHOWN)} ({reason})"))
 
 
 def show_block(title: str, text: str) -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from aunx.change import as_text
+from aunx.files import with_line_ends_of
 from aunx.proof.layout import Layout
 from aunx.review.prompts import Edit
 from aunx.review.sources import masked_lines
@@ -31,7 +32,7 @@ def apply(edits: list[Edit], read: Callable[[str], bytes | None]) -> dict[str, b
             raise UnusableRepair(
                 "the repair edits a test, test configuration or something else that is not tracked source"
             )
-        old, new = (_with_line_ends_of(content, text) for text in (edit.old, edit.new))
+        old, new = _as_bytes(edit, content)
         if (count := content.count(old)) != 1 or not old:
             raise UnusableRepair(f"the repair's `old` text stands {count} times in {edit.file}, not once")
         if b"pytest" in new.lower() and b"pytest" not in content.lower():
@@ -41,7 +42,7 @@ def apply(edits: list[Edit], read: Callable[[str], bytes | None]) -> dict[str, b
 
 
 def is_applied(edit: Edit, content: bytes) -> bool:
-    old, new = (_with_line_ends_of(content, text) for text in (edit.old, edit.new))
+    old, new = _as_bytes(edit, content)
     return new in content and (old in new or old not in content)
 
 
@@ -52,6 +53,5 @@ def diff(path: str, old: bytes, new: bytes) -> str:
     return "".join(f"{row}\n" for row in headed)
 
 
-def _with_line_ends_of(content: bytes, text: str) -> bytes:
-    data = text.encode(errors="replace").replace(b"\r\n", b"\n")
-    return data.replace(b"\n", b"\r\n") if content.count(b"\r\n") * 2 > content.count(b"\n") else data
+def _as_bytes(edit: Edit, content: bytes) -> list[bytes]:
+    return [with_line_ends_of(content, text.encode(errors="replace")) for text in (edit.old, edit.new)]

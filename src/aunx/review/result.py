@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
+from aunx.digest import digest
 from aunx.dispatch import Route
 from aunx.outcome import Outcome
-from aunx.review.cache import digest
 from aunx.review.finding import Finding, Judgement
 from aunx.review.job import Unreviewed, Work
 from aunx.review.prompts import Claim

@@ -3,12 +3,12 @@
 import msgspec
 
 from aunx.change import FileChange
+from aunx.digest import digest
 from aunx.lanes import log
 from aunx.lanes.ask import Asked
 from aunx.pick import Pick
 from aunx.process import side_by_side
 from aunx.review import context, prompts
-from aunx.review.cache import digest
 from aunx.review.citations import Citations
 from aunx.review.finding import Finding
 from aunx.review.job import Brief, Job, Unreviewed

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from aunx import files, process
+from aunx import files, formats, process
 from aunx.errors import AunxError
-from aunx.lanes.output import at
+from aunx.formats import at
 
 _RUFF_FILES = ("ruff.toml", ".ruff.toml")
 _RUNNER_FILES = (".pre-commit-config.yaml", "prek.toml")
@@ -63,7 +63,7 @@ def _ruff(root: Path, path: str, source: str, *words: str) -> str:
 
 
 def _toml(path: Path) -> dict[str, Any]:
-    return files.parse_toml(files.read_text(path), path) if path.is_file() else {}
+    return formats.read_toml(path) if path.is_file() else {}
 
 
 def _is_a_hook(root: Path, tool: str) -> bool:

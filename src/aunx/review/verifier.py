@@ -6,11 +6,12 @@ import time
 import msgspec
 
 from aunx import secrets
+from aunx.digest import digest
 from aunx.lanes import log
 from aunx.pick import Pick
 from aunx.process import side_by_side
 from aunx.review import context, excerpt, prompts, repair, suite
-from aunx.review.cache import digest, dump
+from aunx.review.cache import dump
 from aunx.review.finding import CLAIMS_A_LINE, MAX_FINDINGS, Finding, Judgement
 from aunx.review.job import Job
 from aunx.review.judge import Judge, inconclusive

@@ -14,7 +14,8 @@ from aunx.errors import AunxError
 from aunx.routing import score
 from aunx.routing.paths import matcher
 from aunx.routing.route import COMPLEXITIES, EFFORTS, STAKES, TIERS, Floor, Raise, Route, Work
-from aunx.routing.words import Phrases, listed
+from aunx.routing.words import Phrases
+from aunx.text import listed
 
 __all__ = ["Adjuster", "Law", "Raise", "Route", "Rules", "Work", "adjust"]
 
@@ -88,7 +89,7 @@ def _boost(route: Route, laws: list[Law]) -> None:
     boost = trap + (5 if len(laws) > 1 else 0) + score.half_up(20 * (top - CONFIDENT))
     route.points = min(route.points + boost, 100)
     route.laws = [law.name for law in laws]
-    route.reasons.append(f"score +{boost} by {listed(route.laws)}")
+    route.reasons.append(f"score +{boost} by {listed(route.laws, 3)}")
 
 
 def _ask(adjuster: Adjuster, work: Work, route: Route) -> Raise:

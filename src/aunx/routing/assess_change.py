@@ -11,8 +11,7 @@ from aunx.routing.edit import Edit
 from aunx.routing.inert import why_inert
 from aunx.routing.paths import FileKind, kind_of
 from aunx.routing.route import Route, Work
-from aunx.routing.words import listed
-from aunx.text import counted
+from aunx.text import counted, listed
 
 _GENERATED = r"(?i)@generated|(?:auto-?generated|generated (?:by|from|code))\b.{0,200}do not (?:edit|modify)"
 _IMPORT = r"(?m)^(?:from|import) +(\w+)"
@@ -99,7 +98,7 @@ def _stakes_reasons(stakes: Stakes, matches: list[Match], inert: dict[str, str],
     if stakes == "low":
         return [f"low stakes: {' and '.join(sorted(set(inert.values()))) + ' only' if inert else 'nothing changed'}"]
     if stakes == "normal":
-        return [f"normal stakes: behaviour may change in {listed([file.path for file in live])}"]
+        return [f"normal stakes: behaviour may change in {listed([file.path for file in live], 3)}"]
     evidence: dict[str, list[str]] = {}
     for match in matches:
         if match.level == "high":

@@ -7,7 +7,7 @@ from aunx.routing.leanings import weigh
 from aunx.routing.lexicon import CLASSES, TOPICS
 from aunx.routing.prose import Prose, prose_in
 from aunx.routing.request import Request
-from aunx.routing.words import listed
+from aunx.text import listed
 
 HIGH = ("auth", "security", "payments", "privacy", "health", "schema", "data-loss", "contracts")
 _NEAR = {domain: f"@near-{domain}" for domain in HIGH if f"near-{domain}" in CLASSES}
@@ -78,4 +78,4 @@ def _nearest(request: Request, innocent: set[int]) -> list[Match]:
     near = {domain: [word for word in words if name in word.classes] for domain, name in _NEAR.items()}
     domain = max(near, key=lambda name: sum(max(weigh("stakes", word.forms)["high"], 1) for word in near[name]))
     quotes = dict.fromkeys(f'"{word.text}"' for word in near[domain])
-    return [Match(domain, "high", listed(list(quotes)))] if quotes else []
+    return [Match(domain, "high", listed(list(quotes), 3))] if quotes else []

@@ -1,7 +1,7 @@
 """Text and identifiers as words, so that `hashPassword`, `hash_passwords` and "hashing a password" meet."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -93,8 +93,3 @@ def _composed(text: str) -> str:
 
 def _singular(word: str) -> str:
     return lemmas(word)[1] if word.endswith("s") and len(word) > 4 and len(lemmas(word)) > 1 else word
-
-
-def listed(names: Sequence[str], limit: int = 3) -> str:
-    more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + more

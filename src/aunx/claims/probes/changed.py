@@ -4,9 +4,10 @@ import posixpath
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Self
 
-from aunx.claims.paths import covers, listed
+from aunx.claims.paths import covers
 from aunx.claims.probe import Found, Place, Probe, Text, met, not_met, unverifiable
 from aunx.hookspecs import hookimpl
+from aunx.text import listed
 
 
 class ChangedProbe(Probe, kw_only=True):

@@ -33,7 +33,7 @@ class CommitProbe(Probe, kw_only=True):
         commit = repo.resolve(self.commit)
         if commit and repo.text("merge-base", commit, tip, ok=(0, 1)) == commit:
             return met(f"{commit[:12]} is in the history of {tip[:12]}")
-        if repo.text("rev-parse", "--is-shallow-repository") == "true":
+        if repo.is_shallow:
             return unverifiable(f"{self.commit} is not in this shallow clone; fetch it with: git fetch --unshallow")
         if commit:
             return not_met(f"{commit[:12]} exists, but is not in the history of {tip[:12]}")

@@ -9,11 +9,11 @@ from msgspec import Meta
 
 from aunx.claims import lookup, patterns
 from aunx.claims.command import validate_text
-from aunx.claims.paths import Tree, composed, listed
+from aunx.claims.paths import Tree, composed
 from aunx.claims.probe import Found, Place, Probe, Seconds, Text, met, not_met, unverifiable
 from aunx.errors import AunxError
 from aunx.hookspecs import hookimpl
-from aunx.text import counted
+from aunx.text import counted, listed
 
 
 class FileProbe(Probe, kw_only=True):
@@ -103,7 +103,7 @@ class FileProbe(Probe, kw_only=True):
                 hint = (
                     "; every file must agree, unless `any = true`" if len(faults) < len(each) and not self.any else ""
                 )
-                return Found(verdict, listed(faults, "; ") + (hint if self.contains or self.matches else ""))
+                return Found(verdict, listed(faults, separator="; ") + (hint if self.contains or self.matches else ""))
         if self.count is not None and (sought := self.contains or self.matches):
             total = sum(self._occurrences(name, tree, matched) for name in names)
             evidence = f"{sought!r} occurs {counted(total, 'time')} in {listed(names)}"

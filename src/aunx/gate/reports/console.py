@@ -7,7 +7,7 @@ from aunx.gate.decision import Decision
 from aunx.gate.reports.wording import explanation, is_aside, label, place, tally, verdict
 from aunx.outcome import Outcome
 from aunx.terminal import Style, say
-from aunx.text import clip, one_line
+from aunx.text import clip, first_line, one_line
 
 Line = tuple[Style, str, str]  # a styled word, and the rest
 
@@ -40,5 +40,5 @@ def _lines(decision: Decision, passes: bool) -> Iterator[Line]:
 
 
 def _summary(item: Outcome) -> str:
-    found = one_line(clip(item.evidence.partition("\n")[0], 1000))
+    found = one_line(clip(first_line(item.evidence), 1000))
     return f" {item.kind} {one_line(item.id)}{': ' if found else ''}{found}"

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from aunx import files
+from aunx import formats
 from aunx.config.lanes import Choice
 from aunx.errors import AunxError
 from aunx.lanes.contract import Lane
@@ -48,7 +48,7 @@ class LanesFile:
         self.enabled: list[str] | None = None
         self._defaults: dict[str, dict[str, Any]] = {}
         if os.path.lexists(self.path):
-            self._load(files.read_object(self.path))
+            self._load(formats.read_object(self.path))
 
     def allows(self, name: str) -> bool:
         return self.enabled is None or name in self.enabled or name not in BUILT_IN
@@ -69,8 +69,8 @@ class LanesFile:
         return found | asked
 
     def _load(self, data: dict[str, Any]) -> None:
-        self.enabled = files.convert(data.get("enabled"), list[str], f"{self.path}: enabled")
-        self._defaults = files.convert(data.get("defaults", {}), dict[str, dict[str, Any]], f"{self.path}: defaults")
+        self.enabled = formats.convert(data.get("enabled"), list[str], f"{self.path}: enabled")
+        self._defaults = formats.convert(data.get("defaults", {}), dict[str, dict[str, Any]], f"{self.path}: defaults")
         for name in self.enabled:
             if name not in BUILT_IN:
                 self._lane(name)

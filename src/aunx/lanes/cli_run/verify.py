@@ -7,7 +7,7 @@ from aunx.lanes import log
 from aunx.lanes.cli_run.order import Order
 from aunx.secrets import redact
 from aunx.terminal import say
-from aunx.text import clip, one_line
+from aunx.text import clip, one_line, set_off
 
 _LOG = "cli-run-verify.log"
 _KEPT = 4096
@@ -28,7 +28,7 @@ def verify(order: Order, record: dict[str, Any]) -> bool:
             say("cli-run verify: ", ("bad", "FAIL"), line, err=True)
             say(f"cli-run verify: failing command exited {ending}: {one_line(shown)}", err=True)
             if output.strip() and not order.quiet:
-                say("\n".join(f"  | {line}" for line in clip(output, 2000).rstrip().split("\n")), err=True)
+                say(set_off(clip(output, 2000).rstrip()), err=True)
             return False
         if not order.quiet:
             say("cli-run verify: ", ("good", "PASS"), line, err=True)

@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from aunx import files
+from aunx import formats
 from aunx.errors import AunxError
+from aunx.formats import at
 from aunx.lanes.cli_run.order import Order, StandIns
 from aunx.lanes.cli_run.rules import LanesFile, objection
 from aunx.lanes.contract import Lane
-from aunx.lanes.output import at
 from aunx.lanes.registry import lane_named
 from aunx.terminal import say
 from aunx.text import one_line
@@ -25,7 +25,7 @@ class _Fallbacks(Struct):
 class Walk:
     def __init__(self, lanes: LanesFile, stand_ins: StandIns, first: Lane, order: Order, path: Path) -> None:
         self._lanes, self._first, self._order = lanes, first, order
-        self._fallbacks = files.convert(files.read_object(path), _Fallbacks, path)
+        self._fallbacks = formats.convert(formats.read_object(path), _Fallbacks, path)
         self._eligible = stand_ins()
         self._attempted = {first.name}
         self._exhausted: set[str] = set()

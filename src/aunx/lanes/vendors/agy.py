@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
+from aunx.formats import at
 from aunx.lanes.contract import Reply
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, error_in, events
+from aunx.lanes.output import error_in, events
 from aunx.lanes.program import ARGUMENT_LIMIT, ProgramLane
 from aunx.process import Finished
 

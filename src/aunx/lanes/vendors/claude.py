@@ -4,9 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from aunx.formats import at
 from aunx.lanes.contract import Reply, failure
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, busiest, dollars, parsed, total, with_status
+from aunx.lanes.output import busiest, dollars, parsed, total, with_status
 from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished

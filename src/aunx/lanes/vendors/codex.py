@@ -4,9 +4,10 @@ import re
 
 from msgspec.structs import replace
 
+from aunx.formats import at
 from aunx.lanes.contract import Reply
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, error_in, events, parsed, total
+from aunx.lanes.output import error_in, events, parsed, total
 from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished

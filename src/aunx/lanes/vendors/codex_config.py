@@ -8,8 +8,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from aunx import files
-from aunx.lanes.output import at
+from aunx import formats
+from aunx.formats import at
 
 _CONNECTION = (
     "model",
@@ -27,7 +27,7 @@ _CONNECTION = (
 
 def user_config(env: dict[str, str]) -> dict[str, Any]:
     path = Path(env.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml"
-    config = files.parse_toml(files.read_text(path), path) if path.exists() else {}
+    config = formats.read_toml(path) if path.exists() else {}
     profile = (at(config, "profiles", dict) or {}).get(at(config, "profile", str))
     return config | (profile if isinstance(profile, dict) else {})
 

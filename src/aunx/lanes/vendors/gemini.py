@@ -6,9 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from aunx.formats import at
 from aunx.lanes.contract import Reply
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, busiest, error_in, last_error, parsed, total
+from aunx.lanes.output import busiest, error_in, last_error, parsed, total
 from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from aunx.formats import at
 from aunx.lanes.contract import Reply, failure
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, error_in, events, parsed
+from aunx.lanes.output import error_in, events, parsed
 from aunx.lanes.program import ARGUMENT_LIMIT, ProgramLane
 from aunx.process import Finished
 

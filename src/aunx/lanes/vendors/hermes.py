@@ -7,9 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from aunx.config.lanes import LaneSettings
+from aunx.formats import at
 from aunx.lanes.contract import Outcome, Reply, failure
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, dollars, parsed, total
+from aunx.lanes.output import dollars, parsed, total
 from aunx.lanes.program import ARGUMENT_LIMIT, ProgramLane, utf8
 from aunx.process import Finished
 

@@ -6,9 +6,10 @@ import re
 from msgspec.structs import replace
 
 from aunx.errors import AunxError
+from aunx.formats import at
 from aunx.lanes.contract import Reply
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, dollars, events, parsed, total, with_status
+from aunx.lanes.output import dollars, events, parsed, total, with_status
 from aunx.lanes.program import ProgramLane, utf8
 from aunx.pick import Pick
 from aunx.process import Finished

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from aunx.config.load import personal_path
 from aunx.errors import AunxError
 from aunx.files import repository_root
+from aunx.formats import at
 from aunx.lanes.contract import Reply, failure
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, dollars, events, parsed, total
+from aunx.lanes.output import dollars, events, parsed, total
 from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished

@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from aunx.formats import at
 from aunx.lanes.contract import Outcome, Reply, failure
 from aunx.lanes.job import Job
-from aunx.lanes.output import at, busiest, error_in, last_error, parsed, total
+from aunx.lanes.output import busiest, error_in, last_error, parsed, total
 from aunx.lanes.program import ProgramLane
 from aunx.pick import Pick
 from aunx.process import Finished

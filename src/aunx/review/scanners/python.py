@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from aunx import files, process
+from aunx import files, formats, process
 from aunx.change import Change, FileChange, split_lines
 from aunx.errors import AunxError
 from aunx.hookspecs import hookimpl
@@ -142,9 +142,9 @@ def _declared_builtins(project: Project, tree: str) -> list[str]:
     """Names that the project tells ruff are injected at run time, such as gettext's `_`."""
     for name in (".ruff.toml", "ruff.toml", "pyproject.toml"):
         if b"builtins" in (data := project.repo.read(tree, project.prefix + name) or b""):
-            table: Any = files.parse_toml(files.decode(data, name), name)
+            table: Any = formats.parse_toml(files.decode(data, name), name)
             table = table.get("tool", {}).get("ruff", {}) if name == "pyproject.toml" else table
-            return files.convert(table.get("builtins", []), list[str], name)
+            return formats.convert(table.get("builtins", []), list[str], name)
     return []
 
 

@@ -12,12 +12,12 @@ import msgspec
 
 from aunx.delegation import commits
 from aunx.delegation.build import Build
+from aunx.digest import digest
 from aunx.errors import AunxError
 from aunx.git import GitError
 from aunx.process import try_lock
 from aunx.project import Project
 from aunx.proof.trees import QUIETLY
-from aunx.review.cache import digest
 
 
 class _Note(msgspec.Struct):
@@ -27,7 +27,7 @@ class _Note(msgspec.Struct):
     family: str | None
 
 
-class Progress:
+class KeptWork:
     """A slice's ref leads to an empty commit, whose body is the note and whose parent is the work."""
 
     def __init__(self, project: Project, plan: Path) -> None:

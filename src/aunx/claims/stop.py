@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import os
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -66,9 +65,9 @@ def _unmet(event: Event, was_there: bool) -> "list[Outcome]":
     path = project.root / _DONE
     if not was_there and not os.path.lexists(path):
         return []
+    from aunx.base import find_base
     from aunx.claims import done
     from aunx.claims.context import Context
-    from aunx.gate.base import find_base
 
     file = done.load(path, project)
     if was_there and not file.items:
@@ -118,10 +117,7 @@ class _Tally:
             files.write_atomically(self._path, str(self.count))
         except (AunxError, OSError):
             return self._is_first
-        with contextlib.suppress(OSError):
-            for other in self._path.parent.iterdir():
-                if time.time() - other.stat().st_mtime > 86_400:
-                    other.unlink()
+        files.remove_older(self._path.parent, 86_400)
         return True
 
     def clear(self) -> None:

@@ -2,9 +2,9 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from aunx import files
+from aunx import files, formats
 from aunx.project import Project
 
 if TYPE_CHECKING:
@@ -36,39 +36,53 @@ def default_branch_base(repo: "Repo", head: str = "HEAD", remote: str | None = N
     if not branch or not tip:
         return None
     base = repo.text("merge-base", branch, tip, ok=(0, 1))
-    if not base and repo.text("rev-parse", "--is-shallow-repository") == "true":
+    if not base and repo.is_shallow:
         return repo.merge_base(branch, tip)  # raises, naming the fetch
     return base if base and base != tip else None
 
 
 def default_branch(repo: "Repo", remote: str | None = None) -> str | None:
     """The full name of the remote's default branch, if this clone has it."""
+    return next(iter(_main_lines(repo, remote)), None)
+
+
+def is_merged(repo: "Repo", commit: str) -> bool:
+    branches = _main_lines(repo, None)
+    return bool(branches and repo.text("for-each-ref", f"--contains={commit}", *branches))
+
+
+def _main_lines(repo: "Repo", remote: str | None) -> list[str]:
+    """The branch that the remote's HEAD names, then its `main` and `master`."""
     patterns = [f"refs/remotes/*/{name}" for name in ("HEAD", "main", "master")]
     listing = repo.text("for-each-ref", "--format=%(refname) %(symref)", *patterns)
     found = {name: target or name for name, _, target in (line.partition(" ") for line in listing.splitlines())}
     remotes = {name.split("/")[2] for name in found}
     remote = remote or (remotes.pop() if len(remotes) == 1 else "origin")
-    return next((found[name] for pattern in patterns if (name := pattern.replace("*", remote)) in found), None)
+    return [found[name] for pattern in patterns if (name := pattern.replace("*", remote)) in found]
 
 
 def _github(repo: "Repo") -> list[str]:
     path = os.environ.get("GITHUB_EVENT_PATH")
-    event = files.parse_json(files.read_text(Path(path), _MAX_EVENT_BYTES), path) if path else {}
-    if branch := os.environ.get("GITHUB_BASE_REF") or _field(event, "pull_request", "base", "ref"):
+    event = formats.read_json(Path(path), _MAX_EVENT_BYTES) if path else {}
+
+    def field(key: str) -> str:
+        return formats.at(event, key, str) or ""
+
+    if branch := os.environ.get("GITHUB_BASE_REF") or field("pull_request.base.ref"):
         # The payload's commit can be older than the branch that GitHub merged with, so it comes last.
-        merged = _field(event, "pull_request", "head", "sha")
+        merged = field("pull_request.head.sha")
         parent = ["HEAD^1"] if merged and repo.resolve("HEAD^2") == merged else []
-        recorded = _commit(_field(event, "pull_request", "base", "sha"))
+        recorded = _commit(field("pull_request.base.sha"))
         return [f"refs/remotes/origin/{branch}", *parent, *recorded, f"refs/heads/{branch}"]
-    if queued := _commit(_field(event, "merge_group", "base_sha")):
+    if queued := _commit(field("merge_group.base_sha")):
         return queued
-    ref = _field(event, "ref") or os.environ.get("GITHUB_REF", "")
+    ref = field("ref") or os.environ.get("GITHUB_REF", "")
     if ref.startswith("refs/tags/"):
         return []
     return _pushed(
         ref.removeprefix("refs/heads/"),
-        _field(event, "repository", "default_branch"),
-        _field(event, "before"),
+        field("repository.default_branch"),
+        field("before"),
         protected=os.environ.get("GITHUB_REF_PROTECTED") == "true",
     )
 
@@ -100,9 +114,3 @@ def _pushed(branch: str, default: str, before: str, *, protected: bool) -> list[
 def _commit(id: str) -> list[str]:
     """CI systems give all zeros where there is no commit."""
     return [id] if id.strip("0") else []
-
-
-def _field(data: Any, *keys: str) -> str:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data if isinstance(data, str) else ""
