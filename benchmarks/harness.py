@@ -1,7 +1,9 @@
 """What every benchmark shares: a clean user, scratch repositories, and interleaved timing with peak memory."""
 
+import argparse
 import contextlib
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -50,6 +52,14 @@ def clean_user() -> Iterator[Path]:
         finally:
             os.environ.clear()
             os.environ.update(saved)
+
+
+def node_peer(argv: list[str], part: str, description: str | None, script: str) -> list[str] | None:
+    """The command that runs the Node tool's script, if `--node` names it."""
+    parser = argparse.ArgumentParser(prog=f"python -m benchmarks.{part}", description=description)
+    parser.add_argument("--node", type=Path, metavar="SCRIPT", help=f"the Node tool's {script}")
+    path = parser.parse_args(argv).node
+    return [shutil.which("node") or "node", str(path.resolve())] if path else None
 
 
 def git(root: Path, *args: str) -> str:

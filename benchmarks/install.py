@@ -1,23 +1,18 @@
 """Set-up, the cost of the hook script, and the Stop hook."""
 
-import argparse
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.harness import AUNX, Case, clean_user, compare, repository, write
+from benchmarks.harness import AUNX, Case, clean_user, compare, node_peer, repository, write
 
 PYTHON = [sys.executable, "-c", "pass"]
 INIT = [AUNX, "init", "--yes", "--ais", "claude-code,codex"]
 
 
 def main(argv: list[str]) -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.install", description=__doc__)
-    parser.add_argument("--node", type=Path, metavar="CLI_JS", help="the Node tool's bin/cli.js")
-    script = parser.parse_args(argv).node
-    peer = [shutil.which("node") or "node", str(script.resolve())] if script else None
+    peer = node_peer(argv, "install", __doc__, "bin/cli.js")
     with clean_user() as folder:
         for size in (20, 200, 2000):
             _set_up(folder / f"set-up-{size}", size, peer)

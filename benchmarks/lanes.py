@@ -1,12 +1,9 @@
 """Times cli-run, inventory and route-metrics on stub CLIs, so only our own overhead counts."""
 
-import argparse
 import json
-import shutil
 import sys
-from pathlib import Path
 
-from benchmarks.harness import AUNX, Case, clean_user, compare, write
+from benchmarks.harness import AUNX, Case, clean_user, compare, node_peer, write
 
 _ANSWERS = {
     "codex": '{"type":"item.completed","item":{"type":"agent_message","text":"OK"}}\n{"type":"turn.completed"}',
@@ -22,10 +19,7 @@ _EVENT = {"ts": "2027-01-01T00:00:00.000Z", "event": "route", "session_id": "s",
 
 
 def main(argv: list[str]) -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.lanes", description=__doc__)
-    parser.add_argument("--node", type=Path, metavar="CLI_RUN_MJS", help="the Node tool's bin/cli-run.mjs")
-    script = parser.parse_args(argv).node
-    peer = [shutil.which("node") or "node", str(script.resolve())] if script else None
+    peer = node_peer(argv, "lanes", __doc__, "bin/cli-run.mjs")
     with clean_user() as folder:
         for lane, answer in _ANSWERS.items():
             write(folder, {f"home/bin/{lane}": _STUB.format(answer=answer)})

@@ -10,7 +10,6 @@ import msgspec
 import pytest
 
 from aunx.errors import AunxError
-from aunx.files import repository_root
 from aunx.gate.decision import is_waived
 from aunx.gate.reports.wording import explanation, is_aside, label
 from aunx.gate.subject import Subject
@@ -150,7 +149,7 @@ class RecordCollector(DeclaredFile):
         item = ClaimItem.from_parent(self, name=record.id, chained=True)
         # In an unpacked sdist or an image, the finding's test still runs as one of the project's own.
         is_named = self.asked or self.parent is not self.session  # pytest walked to it from a named folder
-        if not (is_named or record.state == "open" or repository_root(self.subject.project.root)):
+        if not (is_named or record.state == "open" or self.subject.project.in_repository):
             item.add_marker(pytest.mark.skip("not in a git repository, so it cannot be replayed"))
         return [item]
 

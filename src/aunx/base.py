@@ -20,7 +20,7 @@ def find_base(project: Project, flag: str | None = None, head: str = "HEAD") -> 
     """
     if flag is not None:
         return project.repo.merge_base(flag, head)
-    if files.repository_root(project.root) is None:
+    if not project.in_repository:
         return None
     repo = project.repo
     # The first name is the one to fetch when this clone has none of them.

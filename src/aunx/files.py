@@ -103,8 +103,9 @@ def as_prefix(folder: PurePath) -> str:
     return "".join(f"{part}/" for part in folder.parts)
 
 
-def inside(root: Path, path: str) -> Path:
-    """`root / path`, unless a link or `..` takes it out of `root`."""
-    if not (root / path).resolve().is_relative_to(root.resolve()):
-        raise AunxError(f"{root / path} leads out of the repository")
-    return root / path
+def inside(root: Path, path: str | Path) -> Path:
+    """The real place of a file below `root`. A checkout's links must not turn our writes to other folders."""
+    real, top = Path(os.path.realpath(root / path)), root.resolve()
+    if not real.is_relative_to(top) or ".git" in real.relative_to(top).parts:
+        raise AunxError(f"{root / path} leads out of the project's files, to {real}; replace the link")
+    return real

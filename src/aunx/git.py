@@ -108,7 +108,7 @@ class Repo:
 
     @property
     def is_shallow(self) -> bool:
-        return self.is_shallow
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
 
     def start_of(self, ref: str = "HEAD") -> str:
         """The id of what a change from `ref` starts at: its commit or, before there is one, the empty tree."""

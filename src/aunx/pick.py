@@ -1,6 +1,19 @@
 """What routing hands to the lanes."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 import msgspec
+
+SETTINGS = ("provider", "model", "effort")
+PINS = ("lane", *SETTINGS)
+
+Flags = Mapping[str, str | None]  # of any of PINS
+
+
+class Setting(NamedTuple):
+    value: str
+    source: str
 
 
 class Pick(msgspec.Struct, frozen=True, kw_only=True):

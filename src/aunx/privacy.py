@@ -62,6 +62,8 @@ class Privacy:
         yield "", ["*"] * self._everything
         yield project.prefix, project.policy.private
         yield project.prefix, project.personal.private
+        if not project.in_repository:
+            return
         places = [(tree, folder) for tree in self._trees for folder in {"", project.prefix}]
         blobs = project.repo.blobs(f"{tree}:{folder}{name}" for tree, folder in places for name in POLICY_FILES)
         for tree, folder in places:

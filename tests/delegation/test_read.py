@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from aunx.delegation.citations import checked
 from aunx.delegation.prompts import Quote
-from aunx.delegation.reading import checked
 from tests.support import ScriptedLane, add_personal_config, fake_key, step
 
 LIMIT = "RETRY_LIMIT = 3  # tries"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from aunx.gate import syntax
+from aunx.gate import testcases
 from tests.gate.projects import (
     BUGGY,
     CHECKS,
@@ -183,5 +183,5 @@ def test_a_patch_that_has_become_harmless_blocks_no_new_test_beside_it(checkout,
 )
 def test_what_counts_as_keeping_a_tests_steps(old, new, kept):
     source = "@parametrize('a, b', [(1, 1), (2, 2)])\ndef check(a, b):\n    assert f(a) == b\n"
-    before, after = (syntax.function_named(text, "check") for text in (source, source.replace(old, new)))
-    assert syntax.keeps_its_steps(before, after) is kept
+    before, after = (testcases.function_named(text, "check") for text in (source, source.replace(old, new)))
+    assert testcases.keeps_its_steps(before, after) is kept

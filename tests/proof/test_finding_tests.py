@@ -4,8 +4,8 @@ import pytest
 
 from aunx import change
 from aunx.proof.edited import edited_definitions
+from aunx.proof.ids import pair_ids
 from aunx.proof.layout import Layout
-from aunx.proof.results import pair_ids
 from aunx.proof.seeds import may_fix_an_order
 from tests.proof.conftest import TEST_FILE, prove
 from tests.support import dedent
@@ -84,7 +84,8 @@ def test_test_side_and_source(checkout):
     tests = "conftest.py tests/data/a.json pkg/test_a.py testing/test_b.py testing/util.py qa/test_c.py qa/util.py"
     source = "pkg/__init__.py pkg/a.py pkg/test/client.py pkg/testing.py pkg/unit/metre.py latest/a.py src/unit/a.py"
     files = dict.fromkeys([*tests.split(), *source.split(), "pkg/unit/test_metre.py", "src/unit/test_a.py"], "")
-    tree = checkout.commit(files | {"pyproject.toml": 'testpaths = [\n  "qa",  # slow\n  "pkg",\n]\n'})
+    settings = '[tool.pytest]\ntestpaths = [\n  "qa",  # slow\n  "pkg",\n]\n[tool.other]\npython_files = ["a.py"]\n'
+    tree = checkout.commit(files | {"pyproject.toml": settings})
     layout = Layout(checkout.project, tree)
     assert [
         path for path in files if path in (tests + " " + source).split() and layout.is_test_side(path)

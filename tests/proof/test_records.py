@@ -10,6 +10,7 @@ from aunx.proof import ledger, trees, undo
 from aunx.proof.ledger import Record
 from aunx.proof.patches import Edit, Edits
 from aunx.proof.replay import replay
+from aunx.proof.trees import capture
 from tests.proof.conftest import BUGGY, FIXED, SOURCE, TEST, TEST_FILE, TEST_ID, prove
 
 UNDO = f"--- a/{SOURCE}\n+++ b/{SOURCE}\n@@ -2 +2 @@\n-    return -(-items // size)\n+    return items // size\n"
@@ -106,7 +107,9 @@ def test_a_record_has_the_smallest_patch_and_replays_without_history(buggy, tmp_
     buggy.git("add", "-A")
     buggy.commit({})
     clone = buggy.clone(tmp_path / "clone", "--depth=1")
-    (replayed,) = replay(clone.project, ledger.load(clone.project), python=buggy.root / ".venv")
+    (replayed,) = replay(
+        clone.project, ledger.load(clone.project), clone.git("rev-parse", "HEAD"), python=buggy.root / ".venv"
+    )
     assert replayed.ok, replayed.evidence
 
 
@@ -124,7 +127,8 @@ def test_replay_refuses_each_record_that_proves_nothing(fixed):
         "does not pass": {"undo": UNDO, "test": f"{TEST_FILE}::test_red"},
         "no such test": {"undo": UNDO, "test": f"{TEST_FILE}::test_gone"},
     }
-    replays = replay(fixed.project, [replace(RECORD, **fields) for fields in cases.values()])
+    with capture(fixed.project) as work:
+        replays = replay(work.project, [replace(RECORD, **fields) for fields in cases.values()], work.tree)
     assert [each.evidence for said, each in zip(cases, replays, strict=True) if said not in each.evidence] == []
     assert [each.ok for each in replays] == [True] + [False] * 8
 

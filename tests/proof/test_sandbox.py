@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from aunx.proof import sandbox, snapshot
+from aunx.proof import sandbox, snapshot, trees
 from aunx.proof.trial import Trial, run_trials
 from tests.proof.conftest import BUGGY, SOURCE, TEST, TEST_FILE, TEST_ID
 from tests.support import add_personal_config, dedent
@@ -77,7 +77,7 @@ def test_lines_tell_running_the_code_from_importing_or_reading_it(buggy):
     """
     imports, call, child, nothing = run(buggy, tests, sandbox=True, trace=[SOURCE]).tests.values()
     assert (imports.lines, imports.import_lines, imports.ran_project) == ({}, {SOURCE: {1, 3}}, False)
-    assert (call.lines, call.fails, call.runs) == ({SOURCE: {2}}, True, 2)
+    assert (call.lines, call.fails) == ({SOURCE: {2}}, True)
     assert (child.lines, nothing.lines, nothing.ran_project) == ({SOURCE: {4}}, {}, False)
     reading = f"TEXT = open({SOURCE!r}).read()\n{TEST}    assert '-' in TEXT\n"
     assert "source text" in run(buggy, reading, sandbox=True, repeat=False).tests[TEST_ID].doubt
@@ -128,7 +128,7 @@ def test_a_snapshot_gets_build_products_and_no_secret(buggy):
     own = ["src/pager/config.py", "notes.py"]
     buggy.write({"site.yml": "password: hunter2", **dict.fromkeys(own, "x = 1")})
     (buggy.root / "link.py").symlink_to(buggy.root / "new.py")
-    with snapshot.capture(buggy.project) as work, snapshot.export(work.project, work.tree) as copy:
+    with trees.capture(buggy.project) as work, snapshot.export(work.project, work.tree) as copy:
         found = {os.path.relpath(f"{at}/{name}", copy.root) for at, _, names in os.walk(copy.root) for name in names}
         assert found == {".gitignore", SOURCE, "new.py", "link.py", *products, *own}
         with snapshot.export(work.project, work.tree, untrusted=True) as bare:

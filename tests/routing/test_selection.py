@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from aunx import dispatch
 from aunx.config.lanes import LanePin
 from aunx.errors import AunxError
+from aunx.pick import Setting
 from aunx.project import Project
 from aunx.routing.adjust import Rules, adjust
 from aunx.routing.assess_task import assess_task
 from aunx.routing.catalog import CATALOG
 from aunx.routing.route import COMPLEXITIES, EFFORTS, STAKES, TIERS, Floor, Raise
-from aunx.routing.selection import Need, Offer, Setting, select
+from aunx.routing.selection import Need, Offer, select
 from aunx.routing.stack import ROLES
 from tests.support import ScriptedLane, add_personal_config
 

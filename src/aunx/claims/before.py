@@ -7,7 +7,8 @@ from aunx.claims.context import Context
 from aunx.claims.probe import Found, met, not_met, unverifiable
 from aunx.errors import AunxError
 from aunx.project import Project
-from aunx.proof.snapshot import capture, export
+from aunx.proof.snapshot import export
+from aunx.proof.trees import capture
 from aunx.text import first_line
 
 

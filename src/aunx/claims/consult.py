@@ -17,6 +17,7 @@ from aunx.lanes.contract import Request
 from aunx.lanes.registry import lane_named
 from aunx.pick import Pick
 from aunx.project import Project
+from aunx.routing.route import why_skipped
 from aunx.text import fenced, listed, one_line
 
 _MOST_FILES = 200
@@ -49,7 +50,7 @@ def picks_for(project: Project, *, private: bool) -> list[Pick]:
     found = dispatch.candidates(project, "verify", private=private)
     if not found.picks:
         wanted = "local lane for private files" if private else "lane"
-        why = "; ".join(f"{skip.lane}: {skip.reason}" for skip in found.skipped) or "select one in `ais`"
+        why = why_skipped(found.skipped) or "select one in `ais`"
         raise AunxError(f"there is no {wanted} to ask ({why})")
     return found.picks
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 from aunx.claims.item import ClaimsFile
 from aunx.environment import child_environment
 from aunx.errors import AunxError
-from aunx.files import repository_root
 from aunx.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ class Context:
     @cached_property
     def tip(self) -> str | None:
         """The commit that is judged, or that the work tree stands on. None outside git and before the first commit."""
-        return self.project.repo.resolve(self.head or "HEAD") if repository_root(self.project.root) else None
+        return self.project.repo.resolve(self.head or "HEAD") if self.project.in_repository else None
 
     def folder(self, file: ClaimsFile[Any]) -> Path:
         """The folder that the file's paths are relative to."""

@@ -11,6 +11,7 @@ from aunx.claims.item import ClaimsFile, Item, checked_id, id_lines
 from aunx.claims.probe import Probe
 from aunx.errors import AunxError
 from aunx.outcome import Kind
+from aunx.text import did_you_mean
 
 if TYPE_CHECKING:
     from aunx.project import Project
@@ -112,10 +113,8 @@ def _kind(keys: dict[str, Any], kinds: Kinds, where: str) -> type[Probe]:
             return kind
     known = {field for kind in kinds.values() for field in kind.__struct_fields__}
     if unknown := next((key for key in keys if key not in known), None):
-        from difflib import get_close_matches
-
-        guesses = get_close_matches(unknown.lower(), [*sorted(known), *_Common.__struct_fields__], n=1)
-        hint = f"did you mean `{guesses[0]}`?" if guesses else "if a plugin adds it, name that in `plugins`"
+        guess = did_you_mean(unknown, [*sorted(known), *_Common.__struct_fields__]).strip()
+        hint = guess or "if a plugin adds it, name that in `plugins`"
         raise AunxError(f"{where}: unknown key `{unknown}`; {hint}")
     if not named:
         key = next(iter(keys))

@@ -57,4 +57,4 @@ class History:
 
 def _identity(item: Item) -> tuple[str, str]:
     """What a rename leaves alone. A `once` item in new words is another change's, though its probe is the same."""
-    return repr(sorted(item.definition.items())), item.claim if item.once else ""
+    return item.fingerprint, item.claim if item.once else ""

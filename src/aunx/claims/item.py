@@ -1,6 +1,7 @@
 """What checks and done items have in common, and the file that holds them."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,12 +9,13 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from aunx.claims.command import excerpt
+from aunx.claims.command import excerpt, shown
 from aunx.errors import AunxError
 from aunx.files import repository_root
 from aunx.outcome import Kind, Outcome
 
 ID_PATTERN = r"[A-Za-z0-9_.-]{1,100}"
+_BETWEEN_WORDS = r"""[\s"';&|()<>]+|::"""
 
 
 class Item(Struct, kw_only=True):
@@ -31,6 +33,27 @@ class Item(Struct, kw_only=True):
     def expected(self) -> str:
         """What must hold, in a few words."""
         raise NotImplementedError
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for items that test the same."""
+        return repr(sorted(self.definition.items()))
+
+    @property
+    def runs(self) -> str:
+        """The command or the test that it runs, if any."""
+        return shown(self.definition.get("command") or self.definition.get("test") or "")
+
+    def words(self) -> list[str]:
+        """Those of its command or test, any of which may name a file."""
+        command = self.definition.get("command")
+        if isinstance(command, list):
+            return [part for word in command for part in (word, *re.split(_BETWEEN_WORDS, word))]
+        return re.split(_BETWEEN_WORDS, self.runs)
+
+    def path_of(self, word: str, prefix: str) -> str:
+        """The file that a word would name, from the repository's root. `prefix` is the project's folder there."""
+        return posixpath.normpath(posixpath.join(prefix, self.definition.get("cwd", "."), word))
 
 
 T = TypeVar("T", bound=Item)
@@ -71,6 +94,10 @@ class ClaimsFile(Generic[T]):
 
     def retired(self, item: T) -> Outcome:
         return self.outcome(item, "RETIRED", "it belonged to an earlier change", "retired")
+
+    def holding(self, items: Sequence[T]) -> "ClaimsFile[T]":
+        """A file in the same place, with these items instead."""
+        return ClaimsFile(self.path, items, self.name, parallel=self.parallel)
 
     def with_needs(self, items: Iterable[T], source: Path | str = "") -> list[T]:
         """The items and all that they need, in an order that can be run."""

@@ -10,8 +10,9 @@ from aunx.claims.context import Context
 from aunx.claims.probe import Found, Place, met, not_met, unverifiable
 from aunx.git import Repo
 from aunx.project import Project
+from aunx.proof.ids import covers
 from aunx.proof.prove import Prover
-from aunx.proof.results import HANG, TrialResult, covers
+from aunx.proof.results import HANG, TrialResult
 from aunx.proof.trees import private
 from aunx.proof.trial import Trial, run_trials
 from aunx.scratch import scratch_folder

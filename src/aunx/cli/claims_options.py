@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aunx.claims.context import Context
+from aunx.cli.arguments import job_count
 from aunx.errors import AunxError
 from aunx.terminal import say
 
@@ -68,9 +69,3 @@ def context_for(path: Path, args: argparse.Namespace) -> Context:
 
     # A base that was asked for by name must exist, needed or not.
     return Context(project, base if args.base is None else base(), shares_stdin=True)
-
-
-def job_count(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= 256:
-        raise argparse.ArgumentTypeError(f"{text} is not a number from 1 to 256")
-    return int(text)

@@ -5,15 +5,15 @@ Exit: 0 accepted, 2 usage, 10 empty or contract unmet, 11 no output, 12 timeout,
 """
 
 import argparse
-import contextlib
 from pathlib import Path
 
+from aunx.cli.arguments import not_blank, seconds
 from aunx.errors import AunxError
 from aunx.lanes.cli_run import order, rules
 from aunx.lanes.cli_run.run import run as run_lane
 from aunx.project import Project
 
-_LONGEST = 2147483.647  # seconds; the Node tool's limit
+_seconds = seconds(2147483.647)  # the Node tool's limit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--provider", metavar="ID", help="pin the provider, on a lane that has several")
     add("--audit", action="store_true", help="read-only, and no fallback")
     add("--safe-mode", action="store_true", help="qwen's flag of that name")
-    add("--expect-file", metavar="PATH", type=_file, help="the run must create or change this file")
+    add("--expect-file", metavar="PATH", type=not_blank, help="the run must create or change this file")
     add("--expect-json", action="store_true", help="the answer must be JSON")
     add("--verify", metavar="CMD", action="append", default=[], help="a shell command that must pass afterwards")
     add("--verify-timeout", metavar="SECS", type=_seconds, default=600, help="for each such command (default 600)")
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
         asked=order.asked_of(lane, vars(args)),
         audit=args.audit,
         safe_mode=args.safe_mode,
-        expect_file=args.expect_file,
+        expect_file=Path(args.expect_file) if args.expect_file else None,
         expect_json=args.expect_json,
         verify=verify,
         verify_timeout=args.verify_timeout,
@@ -76,16 +76,3 @@ def run(args: argparse.Namespace) -> int:
         return cli_run_scope.stand_ins(project, folder, lane.name)
 
     return run_lane(project, folder, lane, wanted, stand_ins)
-
-
-def _file(text: str) -> Path:
-    if not text.strip():
-        raise argparse.ArgumentTypeError("needs a path")
-    return Path(text)
-
-
-def _seconds(text: str) -> float:
-    with contextlib.suppress(ValueError):
-        if 0 < float(text) <= _LONGEST:
-            return float(text)
-    raise argparse.ArgumentTypeError(f"must be a number of seconds above 0 and at most {_LONGEST}")

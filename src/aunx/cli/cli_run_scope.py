@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 from aunx import dispatch, formats
+from aunx.config.lanes import lane_of
 from aunx.config.load import folder_reader, policy_table
 from aunx.dispatch.rules_folder import classes_file
 from aunx.project import Project
-from aunx.routing.catalog import find, lane_of
+from aunx.routing.catalog import find
 from aunx.routing.classes import Eligibility
 
 

@@ -7,7 +7,7 @@ refuses one that weakens any of them or the policy. Exit: 0 passed, 1 failed, 2 
 import argparse
 from pathlib import Path
 
-from aunx.cli.claims_options import job_count
+from aunx.cli.arguments import job_count
 from aunx.gate.reports import add_report_options, console, write_reports
 from aunx.gate.run import run_gate
 from aunx.project import Project

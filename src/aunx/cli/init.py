@@ -9,9 +9,9 @@ Exit: 0 done, 1 declined, 2 usage or a file that cannot be read or written (noth
 """
 
 import argparse
-from typing import Any
 
 from aunx import __version__
+from aunx.cli.arguments import Once
 from aunx.dispatch.roster import split_names
 from aunx.errors import AunxError
 from aunx.install import claude_hooks
@@ -28,21 +28,12 @@ _OUT_OF_SCOPE = {
 _WITH_UNINSTALL = {"uninstall", "dir", "project", "dry_run", "yes", "run"}
 
 
-class _Once(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: Any, flag: Any = None) -> None:
-        if getattr(args, self.dest) is not None:
-            parser.error(f"{flag} is given twice")
-        if self.nargs != 0 and not value.strip(", "):
-            parser.error(f"{flag} needs a value")
-        setattr(args, self.dest, True if self.nargs == 0 else value)
-
-
 def configure(parser: argparse.ArgumentParser) -> None:
     def value(flag: str, metavar: str, help: str) -> None:
-        parser.add_argument(flag, action=_Once, metavar=metavar, help=help)
+        parser.add_argument(flag, action=Once, metavar=metavar, help=help)
 
     def switch(flags: str, help: str) -> None:
-        parser.add_argument(*flags.split(), action=_Once, nargs=0, help=help)
+        parser.add_argument(*flags.split(), action=Once, nargs=0, help=help)
 
     value("--ais", "A,B", "the AIs that may be sent code, in order of preference, or none")
     value("--primary", "ID", "the main agent, which writes the code")

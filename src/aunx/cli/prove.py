@@ -5,8 +5,8 @@ Exits 0 for CONFIRMED, 1 for NOT_REPRODUCED or INCONCLUSIVE.
 """
 
 import argparse
-from collections.abc import Callable
 
+from aunx.cli.arguments import whole
 from aunx.errors import AunxError
 from aunx.project import Project
 from aunx.terminal import say, say_json
@@ -21,8 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--python", metavar="PATH", help="the interpreter or venv that runs the tests")
     parser.add_argument("--record", action="store_true", help="write a CONFIRMED proof to the ledger, for CI to replay")
     parser.add_argument("--finding", metavar="ID", help="with --record: settle this finding, and make no new record")
-    parser.add_argument("--seed", type=_whole(0, 2**32 - 1), metavar="N", help="use only this PYTHONHASHSEED")
-    parser.add_argument("--jobs", type=_whole(1, 64), metavar="N", help="1 runs the two sides one after the other")
+    parser.add_argument("--seed", type=whole(0, 2**32 - 1), metavar="N", help="use only this PYTHONHASHSEED")
+    parser.add_argument("--jobs", type=whole(1, 64), metavar="N", help="1 runs the two sides one after the other")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
@@ -54,12 +54,3 @@ def run(args: argparse.Namespace) -> int:
             paths = ", ".join(map(one_line, records))
             say(f"\nRecorded in {paths}; commit it with the fix." if records else "\nNothing was recorded.")
     return 0 if proof.verdict == "CONFIRMED" else 1
-
-
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text) <= most):
-            raise argparse.ArgumentTypeError(f"{text} is not a whole number from {least} to {most}")
-        return int(text)
-
-    return parse

@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from aunx import dispatch, files
+from aunx.cli.arguments import Once, whole
 from aunx.dispatch.rules_folder import manifest_roles, route_class
 from aunx.errors import AunxError
+from aunx.pick import PINS
 from aunx.project import Project
 from aunx.routing import receipt
 from aunx.routing.agents import MODES
@@ -23,32 +25,14 @@ from aunx.terminal import say, say_json
 from aunx.text import one_line
 
 NO_ELIGIBLE_LANE = 13
-_PINS = ("lane", "provider", "model", "effort")
 _SIZES = ("files", "lines", "dependencies", "minutes")
 _TASK_OPTIONS = ("text", "spec", "role", "agent", "mode", *_SIZES)
-_ROUTE_OPTIONS = (*_TASK_OPTIONS, *_PINS, "staged", "range", "task", "stakes", "tier", "private")
-
-
-class _Once(argparse.Action):
-    """Refuses an option that is repeated or empty. With `nargs=0` it is a switch."""
-
-    def __call__(self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: Any, flag: Any = None) -> None:
-        if getattr(args, self.dest) is not None:
-            parser.error(f"{flag} is given twice")
-        if value == "":
-            parser.error(f"{flag} is empty")
-        setattr(args, self.dest, True if self.nargs == 0 else value)
-
-
-def _count(text: str) -> int:
-    if not (text.isdecimal() and len(text) < 10):
-        raise argparse.ArgumentTypeError("needs a whole number from 0 to 999999999")
-    return int(text)
+_ROUTE_OPTIONS = (*_TASK_OPTIONS, *PINS, "staged", "range", "task", "stakes", "tier", "private")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     def add(flag: str, help: str, **options: Any) -> None:
-        parser.add_argument(flag, action=_Once, help=help, **options)
+        parser.add_argument(flag, action=Once, help=help, **options)
 
     parser.add_argument("text", nargs="?", metavar="TEXT", help="the task, in your own words")
     add("--staged", "route the staged change", nargs=0)
@@ -63,10 +47,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--role", "take this role instead of reading it from the text")
     add("--agent", "take this agent, with its default tier")
     add("--mode", f"the depth of planning: {', '.join(MODES)}")
-    for name in _PINS:
+    for name in PINS:
         add(f"--{name}", f"pin the {name}; it is an error if that cannot be honoured")
     for name in _SIZES:
-        add(f"--{name}", f"the task's expected {name}, for the score", type=_count, metavar="N")
+        add(f"--{name}", f"the task's expected {name}, for the score", type=whole(0, 999_999_999), metavar="N")
     add("--class", "resolve a class of classes.json: frontier, fast or swarm", dest="lane_class", metavar="CLASS")
     add("--data", "with --class: the data that the lane will see (default private)", choices=("public", "private"))
     add("--write", "with --class: the lane must be eligible to write", nargs=0)
@@ -109,7 +93,7 @@ def _check_usage(args: argparse.Namespace) -> None:
 def _route(project: Project, args: argparse.Namespace) -> Route:
     shared: dict[str, Any] = {
         "private": bool(args.private),
-        "flags": {name: getattr(args, name) for name in _PINS},
+        "flags": {name: getattr(args, name) for name in PINS},
         "floors": [Raise(why="a flag", stakes=args.stakes or "low", tier=args.tier or "cheap")],
         "task": args.task,
     }

@@ -14,6 +14,7 @@ Exit: 0 PASS, 1 FAIL or UNVERIFIED, 2 usage, a refused plan or not approved, 3 n
 import argparse
 from pathlib import Path
 
+from aunx.cli.arguments import whole
 from aunx.cli.delegation_options import add_build_options, narration, options
 from aunx.delegation import show
 from aunx.delegation.wave import wave
@@ -24,7 +25,7 @@ from aunx.terminal import say_json
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("plan", metavar="PLAN.toml", type=Path, help="the slices")
-    add("--jobs", metavar="N", type=int, choices=range(1, 33), default=8, help="slices at once, up to 32 (default 8)")
+    add("--jobs", metavar="N", type=whole(1, 32), default=8, help="slices at once, up to 32 (default 8)")
     add("--fresh", action="store_true", help="build every slice again")
     add_build_options(parser)
 

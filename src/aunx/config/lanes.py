@@ -1,8 +1,14 @@
 """The `[lanes.NAME]` tables."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, TypeVar
 
 from msgspec import Struct
+
+T = TypeVar("T")
+
+BUILD_ALIAS = "implement"
+_LANES = {"claude-code": "claude"}  # where the name in `ais` is not the lane's own
 
 
 class Choice(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -49,3 +55,18 @@ class LaneSettings(LanePin, kw_only=True):
     @property
     def defines_lane(self) -> bool:
         return self.command is not None or self.url is not None
+
+
+def lane_of(name: str) -> str:
+    return _LANES.get(name, name)
+
+
+def table_for(name: str, tables: Mapping[str, T]) -> T | None:
+    """A lane's table, under either of its names."""
+    lane = lane_of(name)
+    return tables.get(lane) or next((table for other, table in tables.items() if lane_of(other) == lane), None)
+
+
+def for_role(role: str, table: Mapping[str, T]) -> T | None:
+    """A role's entry. `build` may be spelt `implement`."""
+    return table.get(role) or (table.get(BUILD_ALIAS) if role == "build" else None)

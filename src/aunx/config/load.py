@@ -12,8 +12,10 @@ from aunx.errors import AunxError
 
 POLICY_FILES = ("aunx.toml", "pyproject.toml")
 
+Reader = Callable[[str], bytes | None]  # of one folder's files, by name
 
-def policy_table(read: Callable[[str], bytes | None], where: str = "") -> tuple[str, dict[str, Any]] | None:
+
+def policy_table(read: Reader, where: str = "") -> tuple[str, dict[str, Any]] | None:
     """The name and the raw table of the policy in one folder, whose files `read` gives, on disk or in a commit."""
     found = []
     for name in POLICY_FILES:
@@ -42,7 +44,7 @@ def as_policy(table: dict[str, Any], source: Path | str) -> Policy:
         raise
 
 
-def folder_reader(folder: Path) -> Callable[[str], bytes | None]:
+def folder_reader(folder: Path) -> Reader:
     return lambda name: files.read_bytes(folder / name) if os.path.lexists(folder / name) else None
 
 

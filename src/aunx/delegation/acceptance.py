@@ -46,7 +46,7 @@ class Acceptance:
             if file := kind.load(Subject(project, lambda: None, commit=None if on_disk else start)):
                 # As at the gate: with no default branch to say what is merged, no `once` item is retired.
                 items = file.items if base else [replace(item, once=False) for item in file.items]
-                self._declared.append((kind, ClaimsFile(file.path, items, file.name, parallel=file.parallel)))
+                self._declared.append((kind, file.holding(items)))
         self._records = [record for record in ledger.load(project, start) if record.state == "fixed" and record.test]
 
     def items(self, commands: Commands) -> list[Item]:
@@ -66,7 +66,7 @@ class Acceptance:
             from aunx.gate import findings
 
             outcomes += findings.judge(Subject(self._project, lambda: self._start, commit=commit), self._records)
-        return [*outcomes, *tampering.edited_rules(self._project, change), *suite.watch(change)]
+        return [*outcomes, *tampering.edited_rules(self._project, change), *suite.watch(self._project, change)]
 
     def _without_its_tests(
         self, commit: str, restored: commits.Edits, commands: Commands, outcomes: list[Outcome]
@@ -74,9 +74,9 @@ class Acceptance:
         """A pass that needs the lane's edits to the tests is the lane's own word."""
         passed = {(item.kind, item.id) for item in outcomes if item.passed}
         due = [
-            (kind, ClaimsFile(file.path, items, file.name, parallel=file.parallel))
+            (kind, file.holding(items))
             for kind, file in self._with(commands)
-            if (items := file.with_needs(item for item in file.items if tampering.runs(item)))
+            if (items := file.with_needs(item for item in file.items if item.runs))
             and any((kind.name, item.id) in passed for item in items)
         ]
         again = self._run(commits.commit(self._project, commit, (restored, "With the user's tests")), due)

@@ -1,17 +1,16 @@
 """A piece of work with its route. One delegation and each slice of a wave are resolved here."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from aunx import dispatch, secrets
 from aunx.errors import AunxError
 from aunx.lanes.registry import lane_named
+from aunx.pick import Flags
 from aunx.project import Project
-from aunx.routing.route import Skip
-
-Flags = Mapping[str, str | None]
+from aunx.routing.route import Skip, why_skipped
 
 
 class Assignment(Struct, kw_only=True):
@@ -52,5 +51,5 @@ def title_of(text: str) -> str:
 
 
 def no_lane(role: str, skipped: Sequence[Skip], private: bool) -> AunxError:
-    why = "; ".join(f"{skip.lane}: {skip.reason}" for skip in skipped) or "select one in `ais`, or run `aunx init`"
+    why = why_skipped(skipped) or "select one in `ais`, or run `aunx init`"
     return AunxError(f"no {'local ' * private}lane can {role} this{' private work' * private} ({why})")

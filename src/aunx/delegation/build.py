@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from aunx import secrets
 from aunx.claims.item import Item
-from aunx.delegation import prompts, scope, tampering
+from aunx.delegation import prompts, scope
 from aunx.delegation.assignment import Assignment
 from aunx.delegation.verdict import NO_ANSWER, doubt
 from aunx.delegation.workspace import Workspace, workspace
@@ -114,6 +114,6 @@ def _prompt(assignment: Assignment, plan: str, checks: Sequence[Item], withheld:
     if assignment.files:
         rule = "Change nothing else: work that does is refused. Others are working on other files."
         sections.append("\n".join(["# Your files\n", *(f"- {name}" for name in assignment.files), f"\n{rule}"]))
-    if rows := [f"- {clip(text, 300)}" for item in checks if (text := item.claim or tampering.runs(item))]:
+    if rows := [f"- {clip(text, 300)}" for item in checks if (text := item.claim or item.runs)]:
         sections.append("\n".join(["# What will be checked\n", *rows[-_CHECKS_SHOWN:]]))
     return "\n\n".join([*sections, *[prompts.WITHHELD] * withheld])

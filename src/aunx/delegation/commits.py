@@ -7,7 +7,8 @@ from aunx import secrets
 from aunx.errors import AunxError
 from aunx.git import Entry, GitError, Repo
 from aunx.project import Project
-from aunx.proof.trees import QUIETLY, private, with_entries
+from aunx.proof import trees
+from aunx.proof.trees import QUIETLY
 
 Edits = Mapping[str, Entry | None]  # None deletes
 Step = tuple[Edits, str]  # with its commit message
@@ -49,7 +50,7 @@ def _with_folders(path: str) -> Iterator[str]:
 
 def commit(project: Project, parent: str, *steps: Step) -> str:
     """The last of a series of commits on `parent`, which no ref leads to yet."""
-    with private(project) as view:
+    with trees.private(project) as view:
         return keep(project, view, parent, *steps)
 
 
@@ -57,9 +58,8 @@ def keep(project: Project, view: Project, parent: str, *steps: Step) -> str:
     """The same, for edits whose content is in the throwaway store of `view`."""
     tip = parent
     for edits, message in steps:
-        tip = commit_tree(view.repo, with_entries(view, tip, edits), message, tip)
-    pack = view.repo.run("pack-objects", "-q", "--revs", "--local", "--stdout", stdin=f"{tip}\n^{parent}\n".encode())
-    project.repo.run("unpack-objects", "-q", stdin=pack)
+        tip = commit_tree(view.repo, trees.with_entries(view, tip, edits), message, tip)
+    trees.keep(project, view, tip, f"^{parent}")
     return tip
 
 

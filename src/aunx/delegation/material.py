@@ -15,7 +15,6 @@ from aunx.errors import AunxError
 from aunx.files import repository_root
 from aunx.project import Project
 from aunx.proof.untracked import is_secret_name
-from aunx.routing.paths import matcher
 
 MAX_FILES = 20_000
 MAX_BYTES = 16 * files.MIB
@@ -103,12 +102,6 @@ def _privacy_test() -> Callable[[str], bool]:
 
 
 def _rules(project: Project) -> Callable[[str], bool]:
-    if repository_root(project.root):
-        top, test = project.repo.root, withheld(project, project.repo.resolve("HEAD"))
-    else:
-        lists = [
-            matcher([*map(str.lower, patterns)]) for patterns in (project.policy.private, project.personal.private)
-        ]
-        top, test = project.root, lambda path: any(covers(path.lower()) for covers in lists)
-    inside = os.path.join(top, "")
-    return lambda path: path.startswith(inside) and test(path.removeprefix(inside))
+    test = withheld(project, project.repo.resolve("HEAD") if project.in_repository else None)
+    top = os.path.join(project.top, "")
+    return lambda path: path.startswith(top) and test(path.removeprefix(top))

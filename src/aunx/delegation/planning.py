@@ -10,11 +10,11 @@ from aunx.delegation.workspace import Workspace, workspace
 from aunx.errors import AunxError
 from aunx.lanes.ask import Asked, ask_text
 from aunx.lanes.contract import Request
-from aunx.lanes.registry import lane_named
+from aunx.lanes.prompt import data
+from aunx.lanes.registry import lane_named, prompt_limit
 from aunx.pick import Pick
 from aunx.process import side_by_side
 from aunx.project import Project
-from aunx.review.prompts import data
 from aunx.routing.agents import MODES
 from aunx.routing.slices import named_paths
 from aunx.text import clip
@@ -39,9 +39,8 @@ class Planning:
             raise no_lane("plan", planners.skipped, route.private)
         self.planners = planners.picks
         self.researchers = (self._candidates("research").picks or self.planners) if route.researchers else []
-        lanes = (lane_named(project, pick.lane) for pick in (*self.planners, *self.researchers))
         # An eighth of the prompt for the listing and for each report, and three for the files that the task names.
-        self._share = min([_MOST_BYTES, *(lane.prompt_limit for lane in lanes if lane)]) // 8
+        self._share = prompt_limit(project, [*self.planners, *self.researchers], _MOST_BYTES) // 8
 
     def draft(self, start: str) -> Drafted:
         route = self._assignment.route
@@ -62,9 +61,7 @@ class Planning:
 
     def _candidates(self, role: str) -> dispatch.Candidates:
         route = self._assignment.route
-        return dispatch.candidates(
-            self._project, role, tier=route.tier, effort=route.effort, floor=route.floor, private=route.private
-        )
+        return dispatch.candidates(self._project, role, route=route, private=route.private)
 
     def _ask(self, role: str, picks: list[Pick], system: str, prompt: str, copy: Workspace) -> Asked[str]:
         """A lane with tools looks round the copy. One without has only the prompt."""

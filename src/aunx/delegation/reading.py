@@ -1,40 +1,29 @@
 """Has a lane answer a question from many files, and checks each quote that it cites."""
 
-import posixpath
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from aunx import dispatch, secrets
 from aunx.change import split_lines
-from aunx.claims.quotes import quote_fault
 from aunx.delegation import prompts
-from aunx.delegation.assignment import Flags, no_lane
+from aunx.delegation.assignment import no_lane
+from aunx.delegation.citations import Citation, checked
 from aunx.delegation.material import Page, Unread, gather
 from aunx.errors import AunxError
 from aunx.lanes.ask import Asked, ask
 from aunx.lanes.contract import Request
-from aunx.lanes.registry import lane_named
-from aunx.pick import Pick
+from aunx.lanes.prompt import data
+from aunx.lanes.registry import prompt_limit
+from aunx.pick import Flags, Pick
 from aunx.process import side_by_side
 from aunx.project import Project
 from aunx.review import excerpt
-from aunx.review.prompts import data
 
 MAX_PARTS = 64
 _PART_BYTES = 200_000
 _JOBS = 8
-
-
-class Citation(Struct):
-    file: str
-    line: int | None
-    quote: str
-    verified: bool
-    problem: str | None = None
 
 
 class Reading(Struct, kw_only=True):
@@ -79,9 +68,7 @@ def read(
     found = dispatch.candidates(
         project,
         "read",
-        tier=route.tier,
-        effort=route.effort,
-        floor=route.floor,
+        route=route,
         private=local_only,
         isolated=True,
         flags=flags,
@@ -95,8 +82,7 @@ class _Reader:
     def __init__(self, project: Project, picks: list[Pick], question: str, timeout: float, reading: Reading) -> None:
         self._project, self._picks, self._timeout, self._reading = project, picks, timeout, reading
         self._question = f"Question: {question}"
-        lanes = (lane_named(project, pick.lane) for pick in picks)
-        limit = min([_PART_BYTES, *(lane.prompt_limit for lane in lanes if lane)])
+        limit = prompt_limit(project, picks, _PART_BYTES)
         self._room = limit - len(prompts.COMBINER) - len(self._question.encode(errors="replace"))
         if self._room < 1000:
             raise AunxError(f"the question leaves no room for files in a prompt of {limit} bytes; shorten it")
@@ -167,22 +153,3 @@ def _summary(answer: prompts.Digest, texts: Mapping[str, str]) -> str:
         for number, cited in enumerate(citations, 1)
     )
     return "\n".join([answer.answer, *rows])
-
-
-def checked(cited: prompts.Quote, texts: Mapping[str, str]) -> Citation:
-    """The line is ours: where the quote really starts, nearest to where the lane put it."""
-    name, quote = posixpath.normpath(cited.file), secrets.mask(cited.quote)
-    if fault := quote_fault(quote, texts.get(name)):
-        return Citation(cited.file, cited.line, quote, verified=False, problem=f"the quote {fault}")
-    line = min(_lines_with(quote, texts[name]), key=lambda line: abs(line - (cited.line or 0)))
-    return Citation(name, line, quote, verified=True)
-
-
-def _lines_with(quote: str, text: str) -> Iterator[int]:
-    rows = [" ".join([*line.split(), ""]) for line in split_lines(text)]
-    whole, sought, ends = "".join(rows), " ".join(quote.split()), list(accumulate(map(len, rows)))
-    position = whole.find(sought)
-    while position >= 0:
-        line = bisect_right(ends, position)
-        yield line + 1
-        position = whole.find(sought, ends[line])

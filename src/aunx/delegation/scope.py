@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 
-from aunx.claims.paths import covers
+from aunx.claims.paths import covers, segments
 
 _WILDCARD = r"[*?\[\]]"
 
@@ -18,7 +18,7 @@ def fault(pattern: str) -> str | None:
         return "uses `!` or braces; only `*`, `?`, `[abc]` and `**` are wildcards"
     if len(pattern) > 500 or pattern.count("/") > 30:
         return "is longer than 500 characters or 30 folders"
-    return None if _parts(pattern) else "names nothing; `**` is the whole project"
+    return None if segments(pattern) else "names nothing; `**` is the whole project"
 
 
 def allows(patterns: Sequence[str], prefix: str) -> Callable[[str], bool]:
@@ -31,7 +31,7 @@ class Shape:
     """A pattern, ready to be compared. Letter case does not count: on some file systems it does not either."""
 
     def __init__(self, pattern: str, is_folder: Callable[[str], bool]) -> None:
-        parts = _parts(pattern)
+        parts = segments(pattern)
         # A last part with a suffix is taken for a file, or `**/*.py` would meet all that lies in a folder `x.py`.
         holds_more = pattern.endswith("/") or "." not in parts[-1] or is_folder("/".join(parts))
         self._parts = [part.lower() for part in parts] + ["**"] * holds_more
@@ -65,7 +65,3 @@ def _names_meet(one: str, another: str) -> bool:
         return fnmatchcase(one, another) if len(ours) == 1 else fnmatchcase(another, one)
     starts_agree = ours[0].startswith(theirs[0]) or theirs[0].startswith(ours[0])
     return starts_agree and (ours[-1].endswith(theirs[-1]) or theirs[-1].endswith(ours[-1]))
-
-
-def _parts(pattern: str) -> list[str]:
-    return [part for part in pattern.split("/") if part not in ("", ".")]

@@ -2,18 +2,17 @@
 
 import shlex
 import sys
-import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from aunx.claims.command import shown
 from aunx.delegation.verdict import NO_CHECKS
-from aunx.gate.reports.wording import explanation, label, place
+from aunx.gate.reports.console import line_of
 from aunx.outcome import Outcome
 from aunx.pick import Pick
 from aunx.secrets import mask
 from aunx.terminal import Style, confirm, say
-from aunx.text import clip, counted, first_line, listed, one_line, set_off
+from aunx.text import clip, counted, listed, one_line, set_off
 
 if TYPE_CHECKING:
     from aunx.delegation.build import Build
@@ -27,7 +26,7 @@ if TYPE_CHECKING:
     from aunx.review.run import Review
 
 Text = list[str | tuple[Style, str]]
-_STYLES: dict[str, Style] = {"PASS": "good", "MET": "good", "FAIL": "bad", "NOT_MET": "bad", "CONFIRMED": "bad"}
+_STYLES: dict[str, Style] = {"PASS": "good", "FAIL": "bad"}
 
 
 def reading(result: "Reading") -> None:
@@ -208,11 +207,8 @@ def _left_out(heading: str, files: Sequence[tuple[str, str]]) -> None:
 
 
 def _item(item: Outcome) -> Text:
-    head: Text = [(_STYLES.get(item.verdict, "unsure") if not item.state else "unsure", label(item))]
-    if item.passed:
-        return [*head, one_line(f" {item.kind} {item.id}: {clip(first_line(item.evidence), 200)}")]
-    where = f"  ({place(item)})" if item.file else ""
-    return [*head, one_line(f" {item.kind} {item.id}{where}"), "\n", textwrap.indent(explanation(item), "    ")]
+    style, word, rest = line_of(item)
+    return [(style, word), rest]
 
 
 def _row(name: str, value: str) -> None:

@@ -5,27 +5,22 @@ import re
 from collections.abc import Iterable, Iterator
 
 from aunx.change import Change, FileChange
-from aunx.claims.command import shown
 from aunx.claims.item import Item
 from aunx.config.load import policy_table
 from aunx.delegation.commits import Edits
 from aunx.delegation.verdict import doubt
 from aunx.errors import AunxError
-from aunx.gate.suite import is_test_file, pytest_settings
 from aunx.git import Entry
 from aunx.outcome import Outcome
 from aunx.project import Project
+from aunx.proof import pytest_config
+from aunx.proof.layout import Layout
 from aunx.routing.paths import kind_of
 
 _RUNNERS = {"make": "Makefile", "just": "justfile", "tox": "tox.ini", "nox": "noxfile.py", "npm": "package.json"}
 # A command may also name the very file that was to be built, so a script must be called like a check.
 _CHECKING = r"(?i)(?<![a-z])(?:checks?|tests?|verify|validate|acceptance|lint|smoke|ci)(?![a-z])"
 _TAKES_OVER = ("pytest.py", "unittest.py", "sitecustomize.py", "usercustomize.py")
-
-
-def runs(item: Item) -> str:
-    """The command or the test that an item runs, if any."""
-    return shown(item.definition.get("command") or item.definition.get("test") or "")
 
 
 def edited_rules(project: Project, change: Change) -> Iterator[Outcome]:
@@ -41,7 +36,7 @@ def restored_tests(project: Project, change: Change, items: Iterable[Item]) -> E
     """The edits that put back the user's tests, test settings and check scripts. Empty if the lane only added tests."""
     before = project.repo.entries(change.base)
     named = {path for item in items for path in _named_by(item, project.prefix)}
-    test_folders = {posixpath.dirname(path) for path in before if is_test_file(path)}
+    test_folders = {posixpath.dirname(path) for path in filter(Layout(project, change.base).is_test_module, before)}
     restored: dict[str, Entry | None] = {}
     new_tests: dict[str, None] = {}
     for file in change.files:
@@ -55,10 +50,9 @@ def restored_tests(project: Project, change: Change, items: Iterable[Item]) -> E
 
 
 def _named_by(item: Item, prefix: str) -> Iterator[str]:
-    folder = posixpath.join(prefix, item.definition.get("cwd", "."))
-    for word in re.split(r"""[\s"';&|()<>]+|::""", runs(item)):
+    for word in item.words():
         if word in _RUNNERS or re.search(_CHECKING, word):
-            yield posixpath.normpath(posixpath.join(folder, _RUNNERS.get(word, word)))
+            yield item.path_of(_RUNNERS.get(word, word), prefix)
 
 
 def _steers_tests(file: FileChange, test_folders: set[str]) -> bool:
@@ -67,9 +61,8 @@ def _steers_tests(file: FileChange, test_folders: set[str]) -> bool:
         return any(f"{tests}/".startswith(f"{folder}/".lstrip("/")) for tests in test_folders)
     if name in _TAKES_OVER or name.startswith(("pytest.", ".pytest.")) or file.path.endswith("pytest/__main__.py"):
         return bool(test_folders)
-    return bool(test_folders) and pytest_settings(file.old_path, file.old_text) != pytest_settings(
-        file.path, file.new_text
-    )
+    old, new = pytest_config.settings(file.old_path, file.old_text), pytest_config.settings(file.path, file.new_text)
+    return bool(test_folders) and old != new
 
 
 def _edits_policy_table(file: FileChange) -> bool:

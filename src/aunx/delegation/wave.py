@@ -78,8 +78,9 @@ def wave(project: Project, path: Path, options: Options, *, jobs: int, fresh: bo
         result.refused = not show.approved(options.yes, "Run this wave?", "run again with --yes")
         if not result.refused:
             slices.run(options, jobs)
-    if all(part.may_merge for part in parts):
-        result.commit = slices.merged()
+        if all(part.may_merge for part in parts):
+            result.commit = slices.merged()
+    if result.commit:
         result.branch = commits.new_branch(project.repo, result.commit, path.stem, options.branch)
         show.step(f"Judging the merged result, on the branch {result.branch}")
         result.judged = judge(

@@ -1,19 +1,20 @@
 """Who is selected, who wrote the code, and which lanes this machine has."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from aunx.config.lanes import LanePin, LaneSettings
+from aunx.config.lanes import BUILD_ALIAS, LanePin, LaneSettings, for_role, lane_of, table_for
 from aunx.config.load import personal_path
 from aunx.errors import AunxError
-from aunx.lanes.locate import find_program
+from aunx.lanes.locate import find_command
+from aunx.pick import PINS, Flags, Setting
 from aunx.project import Project
 from aunx.routing import catalog
 from aunx.routing.catalog import AI
-from aunx.routing.route import EFFORTS, Floor, Tier
-from aunx.routing.selection import FLAG, Candidates, Need, Offer, Setting, select
+from aunx.routing.route import EFFORTS, Floor, Route
+from aunx.routing.selection import FLAG, Candidates, Need, Offer, select
 from aunx.routing.stack import NOBODY, ROLES, Stack, assign, default_main
 from aunx.text import did_you_mean
 
@@ -78,31 +79,29 @@ def candidates(
     project: Project,
     role: str,
     *,
-    tier: Tier = "working",
-    effort: str | None = None,
+    route: Route | None = None,
     private: bool = False,
     unlike: str | None = None,
-    floor: Floor | None = None,
     isolated: bool | None = None,
-    flags: Mapping[str, str | None] | None = None,
+    flags: Flags | None = None,
     first: tuple[str, Sequence[str]] | None = None,
 ) -> Candidates:
     """The lanes that can serve `role`, best first.
 
     `isolated` keeps only lanes that can run without tools, which is the default for review and verification.
-    `floor` defaults to `tier` and `effort` for those two roles. `flags` may hold a lane, provider, model and effort.
+    `route` gives the tier, the effort and the floor; without one, review's effort is high.
     `first` is a source and the lanes that it puts ahead of the preferences.
     """
     if role not in ROLES:
         raise AunxError(f"unknown role {role}; the roles are {', '.join(ROLES)}")
     judging = role in _ISOLATED_ROLES
-    effort = effort or ("high" if role == "review" else None)
+    effort = route.effort if route else "high" if role == "review" else None
     known = author(project)
     need = Need(
         role=role,
-        tier=tier,
+        tier=route.tier if route else "working",
         effort=effort,
-        floor=floor or (Floor(tier if tier == "planning" else "cheap", effort or "off") if judging else Floor()),
+        floor=route.floor if route else Floor(effort=effort or "off"),
         private=private,
         main=known[0] if known else NOBODY,
         unlike=unlike,
@@ -131,16 +130,16 @@ def _unique(ais: list[AI]) -> list[AI]:
 def _preferences(project: Project, role: str) -> list[tuple[str, Sequence[str]]]:
     found: list[tuple[str, Sequence[str]]] = []
     for source, table in (("personal", project.personal.preferences), ("project", project.policy.preferences)):
-        if unknown := table.keys() - {*ROLES, "implement"}:
+        if unknown := table.keys() - {*ROLES, BUILD_ALIAS}:
             where = personal_path() if source == "personal" else project.policy_file
             raise AunxError(f"{where}: `preferences` has no role {min(unknown)}; the roles are {', '.join(ROLES)}")
-        found.append((source, table.get(role) or (table.get("implement", []) if role == "build" else [])))
+        found.append((source, for_role(role, table) or []))
     return found
 
 
-def _pins(role: str, flags: Mapping[str, str | None]) -> dict[str, Setting]:
+def _pins(role: str, flags: Flags) -> dict[str, Setting]:
     pins = {}
-    for name in ("lane", "provider", "model", "effort"):
+    for name in PINS:
         general = f"AUNX_{name.upper()}"
         special = f"{general}_{role.upper().replace('-', '_')}"
         given = [(flags.get(name), FLAG), *((os.environ.get(variable), variable) for variable in (special, general))]
@@ -152,8 +151,7 @@ def _pins(role: str, flags: Mapping[str, str | None]) -> dict[str, Setting]:
 
 
 def _settings(project: Project, name: str) -> LaneSettings:
-    lanes = project.personal.lanes
-    return lanes.get(catalog.lane_of(name)) or lanes.get(name) or LaneSettings()
+    return table_for(name, project.personal.lanes) or LaneSettings()
 
 
 def _facts(project: Project, name: str) -> AI:
@@ -164,7 +162,7 @@ def _facts(project: Project, name: str) -> AI:
             id=entry.id if entry else name,
             name=name,
             kind="custom",
-            binary=catalog.lane_of(name),
+            binary=lane_of(name),
             family=settings.family,
             local=settings.local,
             writes=settings.command is not None,
@@ -186,7 +184,7 @@ def _plugin_lane(project: Project, name: str) -> AI | None:
 
 def _offer(project: Project, ai: AI, role: str, isolated: bool) -> Offer:
     settings = _settings(project, ai.id)
-    shared = project.policy.lanes.get(ai.lane) or project.policy.lanes.get(ai.id) or LanePin()
+    shared = table_for(ai.id, project.policy.lanes) or LanePin()
     offer = Offer(ai, tables=(("personal", settings), ("project", shared)))
     if ai.kind == "chat":
         return offer._replace(problem="a chat app, which only a person can reach")
@@ -213,9 +211,4 @@ def _adapter_problem(project: Project, ai: AI, isolated: bool) -> str:
 
 def _missing(ai: AI, settings: LaneSettings) -> str:
     """Without the lane's adapter, whose imports would double the start-up time of `aunx route`."""
-    if settings.url:
-        return ""
-    program = os.path.expanduser(settings.command[0]) if settings.command else ai.lane
-    return (
-        "" if find_program(str(personal_path().parent / program) if os.sep in program else program) else "not installed"
-    )
+    return "" if settings.url or find_command(settings.command[0] if settings.command else ai.lane) else "not installed"

@@ -9,7 +9,7 @@ from aunx.config.routing import Law
 from aunx.dispatch import documents
 from aunx.dispatch.roster import author, candidates, selected
 from aunx.errors import AunxError
-from aunx.files import repository_root
+from aunx.pick import Flags
 from aunx.project import Project
 from aunx.routing.adjust import Adjuster, Rules, adjust
 from aunx.routing.agents import MODES
@@ -20,8 +20,6 @@ from aunx.routing.strategy import conclude, first_rule
 if TYPE_CHECKING:
     from aunx.change import Change
     from aunx.privacy import Privacy
-
-Flags = Mapping[str, str | None]
 
 
 def route_change(
@@ -116,15 +114,8 @@ def _findings(project: Project, work: Work) -> Counter[str]:
         return Counter()
     from aunx.proof import ledger
 
-    prefix = _prefix(project)
     confirmed = (r for r in ledger.load(project) if r.verdict == "CONFIRMED" and r.state != "dismissed")
-    return Counter(record.file.removeprefix(prefix) for record in confirmed if record.file)
-
-
-def _prefix(project: Project) -> str:
-    """`project.prefix`, without starting git."""
-    top = repository_root(project.root) or project.root
-    return "".join(f"{part}/" for part in project.root.relative_to(top).parts)
+    return Counter(record.file.removeprefix(project.prefix) for record in confirmed if record.file)
 
 
 def _any_private(project: Project, paths: Sequence[str], privacy: "Privacy | None", trees: Sequence[str] = ()) -> bool:
@@ -138,10 +129,7 @@ def _names_private(project: Project, paths: Sequence[str]) -> bool:
         return False
     # A folder is private when what is in it is.
     paths = [name for path in paths for name in (path, f"{path.rstrip('/')}/_")]
-    if repository_root(project.root):
-        return _any_private(project, [_prefix(project) + path for path in paths], None)
-    lists = (project.policy.private, project.personal.private)
-    return any(any(map(matcher([*map(str.lower, patterns)]), map(str.lower, paths))) for patterns in lists)
+    return _any_private(project, [project.prefix + path for path in paths], None)
 
 
 def _set_mode(project: Project, route: Route, flag: str | None) -> None:
@@ -165,10 +153,8 @@ def _with_lane(
     found = candidates(
         project,
         route.role or "build",
-        tier=route.tier,
-        effort=route.effort,
+        route=route,
         private=route.private,
-        floor=route.floor,
         isolated=work.kind == "change",
         flags=flags,
         first=first,

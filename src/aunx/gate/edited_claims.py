@@ -1,7 +1,5 @@
 """A check or done item that a change removes or edits must still hold as the base had it."""
 
-import posixpath
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -34,7 +32,7 @@ def weakenings(subject: Subject, kind: Kind, current: ClaimsFile[Any] | None, ba
     edits = _edits(file, None if is_hidden else current)
     # Whether they held before some earlier change is not the question here.
     items = [msgspec.structs.replace(item, fails_before=False) for item in file.items]
-    file = ClaimsFile(file.path, items, file.name, parallel=file.parallel)
+    file = file.holding(items)
     for outcome in kind.run(file, subject.context, only=[file.by_id[id] for id in edits]):
         if (how := edits.get(outcome.id)) and (outcome.passed or outcome.id in holding):
             yield note(f"{kind.name}-edited:{outcome.id}", f"{how}; the base's version still holds", file.name)
@@ -63,22 +61,18 @@ def _edits(old: ClaimsFile[Any], new: ClaimsFile[Any] | None) -> dict[str, str]:
     renamed: dict[str, list[Item]] = {}
     for item in now.values():
         if item.id not in old.by_id:
-            renamed.setdefault(_fingerprint(item), []).append(item)
+            renamed.setdefault(item.fingerprint, []).append(item)
     edits = {}
     for item in old.items:
         twin = now.get(item.id)
-        heirs = [*([twin] if twin else []), *renamed.get(_fingerprint(item), [])]
+        heirs = [*([twin] if twin else []), *renamed.get(item.fingerprint, [])]
         if not item.once and not any(_stands_in(heir, item) for heir in heirs):
             edits[item.id] = "removed" if twin is None else "made `once`" if twin.once else "edited"
     return edits
 
 
 def _stands_in(new: Item, old: Item) -> bool:
-    return _fingerprint(new) == _fingerprint(old) and not new.once and _time_limit(new) <= _time_limit(old)
-
-
-def _fingerprint(item: Item) -> str:
-    return repr(sorted(item.definition.items()))
+    return new.fingerprint == old.fingerprint and not new.once and _time_limit(new) <= _time_limit(old)
 
 
 def _time_limit(item: Item) -> float:
@@ -88,9 +82,6 @@ def _time_limit(item: Item) -> float:
 def edited_scripts(subject: Subject, kind: Kind, file: ClaimsFile[Any], edited: set[str]) -> Iterator[Outcome]:
     """An item is only as strict as the script or the test that it runs, whose edits a maintainer should see."""
     for item in file.items:
-        command = item.definition.get("command") or item.definition.get("test") or []
-        words = re.split(r"""[\s"';&|()<>]+|::""", command) if isinstance(command, str) else command
-        folder = posixpath.join(subject.project.prefix, item.definition.get("cwd", "."))
-        paths = (posixpath.normpath(posixpath.join(folder, word.partition("::")[0])) for word in words)
+        paths = (item.path_of(word, subject.project.prefix) for word in item.words())
         if path := next((path for path in paths if path in edited), None):
             yield note(f"{kind.name}-runs:{item.id}", f"its command or test names {path}, which was edited", path)

@@ -8,21 +8,22 @@ from typing import NamedTuple
 
 import msgspec
 
+from aunx import syntax
 from aunx.change import Change, FileChange, as_text
-from aunx.gate import syntax
+from aunx.gate import testcases
 from aunx.gate.decision import note
-from aunx.gate.findings import failing_anyhow, file_of, outcome_of, run_tests
+from aunx.gate.findings import failing_anyhow, outcome_of
 from aunx.gate.subject import Subject
-from aunx.gate.suite import pytest_settings
 from aunx.outcome import Outcome
-from aunx.proof import trees
-from aunx.proof.layout import CONFIG_FILES, Layout
+from aunx.proof import pytest_config, trees
+from aunx.proof.ids import covers, file_of
+from aunx.proof.layout import Layout
 from aunx.proof.ledger import Record
-from aunx.proof.replay import replay
-from aunx.proof.results import TestResult, TrialResult, covers
+from aunx.proof.replay import replay, run_tests
+from aunx.proof.results import TestResult, TrialResult
 from aunx.proof.snapshot import Overlay
 from aunx.proof.trial import Trial, run_trials
-from aunx.proof.undo import applies, result_of
+from aunx.proof.undo import applies
 
 
 class _Edit(NamedTuple):
@@ -37,7 +38,7 @@ def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, R
     if not edits:
         return
     restored = _restored(subject, change.base, edits)
-    as_it_was = run_tests(subject, [edit.old for edit in edits], restored)
+    as_it_was = run_tests(subject.view, [edit.old for edit in edits], subject.tree, restored)
     # The base's patch first: the change could have written any other.
     patched = {}
     for old, new, _ in edits:
@@ -72,7 +73,7 @@ def _has_lost_its_bug(subject: Subject, old: Record, restored: Overlay) -> bool:
 
 def _results(record: Record, result: TrialResult) -> list[TestResult]:
     target = record.test or ""
-    return result_of(target, result) or [test for id, test in result.tests.items() if covers(target, id)]
+    return result.under(target) or [test for id, test in result.tests.items() if covers(target, id)]
 
 
 def _passes(record: Record, result: TrialResult) -> bool:
@@ -82,8 +83,9 @@ def _passes(record: Record, result: TrialResult) -> bool:
 
 def failing_as_it_was(subject: Subject, commit: str, record: Record) -> str | None:
     """How a record's test, as a commit had it, fails on today's code, if it does."""
-    path = subject.project.prefix + file_of(record)
-    return _failure(record, run_tests(subject, [record], {path: subject.read(commit, path)})[record.id])
+    path = subject.project.prefix + file_of(record.test)
+    results = run_tests(subject.view, [record], subject.tree, {path: subject.read(commit, path)})
+    return _failure(record, results[record.id])
 
 
 def before_the_edit(subject: Subject, change: Change, tests: list[str]) -> tuple[set[str], dict[str, str]]:
@@ -91,7 +93,7 @@ def before_the_edit(subject: Subject, change: Change, tests: list[str]) -> tuple
     stand_ins = [Record(id=test, title="", verdict="INCONCLUSIVE", state="fixed", test=test) for test in tests]
     edits = list(_edits(subject, change, [(each, each) for each in stand_ins]))
     olds = [edit.old for edit in edits]
-    results = run_tests(subject, olds, _restored(subject, change.base, edits))
+    results = run_tests(subject.view, olds, subject.tree, _restored(subject, change.base, edits))
     passing = {old.id for old in olds if _passes(old, results[old.id])}
     return passing, {old.id: failure for old in olds if (failure := _failure(old, results[old.id]))}
 
@@ -106,25 +108,25 @@ def _by_reading(subject: Subject, base: str, edit: _Edit) -> Iterator[Outcome]:
     """The code has moved on and the bug cannot be put back, so the two versions of the test are compared."""
     old_source, before = _test_in(subject, base, subject.former.prefix, edit.old)
     new_source, after = _test_in(subject, subject.tree, subject.project.prefix, edit.new)
-    if not (before and after and syntax.keeps_its_steps(before, after)):
+    if not (before and after and testcases.keeps_its_steps(before, after)):
         evidence = (
             "its test was rewritten, and the base's undo patch no longer puts the bug back, so nothing shows that it "
             "still catches it; keep its statements, record it again with `aunx prove --record`, or have it waived"
         )
         yield outcome_of(subject, edit.new, False, evidence)
-    elif edit.support or syntax.setting(old_source, before) != syntax.setting(new_source, after):
+    elif edit.support or testcases.setting(old_source, before) != testcases.setting(new_source, after):
         evidence = f"{edit.new.test} or what it leans on was edited, and the bug can no longer be put back"
-        yield note(f"unreplayed:{edit.new.id}", evidence, subject.project.prefix + file_of(edit.new))
+        yield note(f"unreplayed:{edit.new.id}", evidence, subject.project.prefix + file_of(edit.new.test))
 
 
 def _test_in(subject: Subject, tree: str, prefix: str, record: Record) -> tuple[str, syntax.Function | None]:
-    source = as_text(subject.read(tree, prefix + file_of(record)) or b"")
-    return source, syntax.function_named(source, (record.test or "").partition("::")[2].partition("[")[0])
+    source = as_text(subject.read(tree, prefix + file_of(record.test)) or b"")
+    return source, testcases.function_named(source, (record.test or "").partition("::")[2].partition("[")[0])
 
 
 def _edits(subject: Subject, change: Change, pairs: list[tuple[Record, Record]]) -> Iterator[_Edit]:
     layout, prefix = Layout(subject.view, subject.tree), subject.project.prefix
-    own_files = {prefix + file_of(new) for _, new in pairs}
+    own_files = {prefix + file_of(new.test) for _, new in pairs}
     changed = {
         file.path: file
         for file in change.files
@@ -135,7 +137,7 @@ def _edits(subject: Subject, change: Change, pairs: list[tuple[Record, Record]])
     wanted = (f"{subject.tree}:{path}" for path in (*own_files, *conftests))
     sources = subject.view.repo.blobs(wanted) if changed else {}
     for old, new in pairs:
-        own = prefix + file_of(new)
+        own = prefix + file_of(new.test)
         readers = [own, *(path for path in conftests if _governs(path, own))]
         text = as_text(b"\n".join(sources.get(f"{subject.tree}:{path}", b"") for path in readers))
         support = [file for path, file in changed.items() if path != own and _supports(file, own, text)]
@@ -147,8 +149,8 @@ def _matters(subject: Subject, file: FileChange) -> bool:
     """Not if it was only reformatted, or moved with the whole project."""
     if file.old_path.removeprefix(subject.former.prefix) != file.path.removeprefix(subject.project.prefix):
         return True
-    if posixpath.basename(file.path) in CONFIG_FILES:
-        return pytest_settings(file.path, file.old_text) != pytest_settings(file.path, file.new_text)
+    if posixpath.basename(file.path) in pytest_config.FILES:
+        return pytest_config.settings(file.path, file.old_text) != pytest_config.settings(file.path, file.new_text)
     is_python = file.path.endswith(".py") and not file.opaque and file.status in ("modified", "renamed")
     return file.old_blob != file.new_blob and not (is_python and syntax.same_code(file.old_text, file.new_text))
 
@@ -156,7 +158,7 @@ def _matters(subject: Subject, file: FileChange) -> bool:
 def _supports(file: FileChange, test_file: str, text: str) -> bool:
     """Whether pytest loads the file for this test, or the test or a conftest names it."""
     for path in {file.path, file.old_path}:
-        if posixpath.basename(path) in ("conftest.py", "__init__.py", *CONFIG_FILES):
+        if posixpath.basename(path) in ("conftest.py", "__init__.py", *pytest_config.FILES):
             if _governs(path, test_file):
                 return True
         elif re.search(rf"\b{re.escape(PurePosixPath(path).stem)}\b", text):
@@ -172,7 +174,9 @@ def _restored(subject: Subject, base: str, edits: list[_Edit]) -> dict[str, byte
     """The base's version of the tests and of what they lean on, to lay over today's code."""
     was, now = subject.former.prefix, subject.project.prefix
     support = [file for edit in edits for file in edit.support]
-    own = {path for edit in edits if (path := was + file_of(edit.old)).endswith(".py")}  # a probe may name a folder
+    own = {
+        path for edit in edits if (path := was + file_of(edit.old.test)).endswith(".py")
+    }  # a probe may name a folder
     paths = own | {file.old_path for file in support if file.old_blob}
     overlay: dict[str, bytes | None] = {file.path: None for file in support if file.status in ("added", "renamed")}
     return overlay | {now + p.removeprefix(was) if p.startswith(was) else p: subject.read(base, p) for p in paths}

@@ -37,8 +37,7 @@ def former_project(subject: "Subject", change: Change) -> Project:
 
 
 def former_records(former: Project, base: str) -> dict[str, ledger.Record]:
-    paths = former.repo.fields("ls-tree", "-z", "--name-only", "--full-tree", base, "--", ledger.folder_of(former))
-    return {record.id: record for _, record in _records(former, [f"{base}:{path}" for path in paths])}
+    return {record.id: record for _, record in _records(former, ledger.names_in(former, base))}
 
 
 def interim_records(project: Project, base: str, head: str) -> list[tuple[str, ledger.Record]]:

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from aunx import files
 from aunx.base import default_branch, default_branch_base
-from aunx.config.load import POLICY_FILES, as_policy, policy_table
-from aunx.config.sections import Policy
 from aunx.errors import AunxError
 from aunx.gate.decision import Decision
 from aunx.gate.run import Gate
@@ -54,7 +52,7 @@ def gate_pushes(start: Path, pushes: Iterable[Push], waive: list[str]) -> Iterat
         base = _base_of(repo, push, commit)
         if (commit, base) not in judged:
             judged.add((commit, base))
-            with _subject(_project_in(repo, commit, start), commit, base, start) as subject:
+            with _subject(Project.in_commit(repo, commit, start), commit, base, start) as subject:
                 gate = Gate(subject)
                 yield push, gate.decide(gate.run_items(), waive)
 
@@ -75,19 +73,6 @@ def _base_of(repo: Repo, push: Push, commit: str) -> str | None:
     if before and is_default:
         return repo.text("merge-base", before, commit, ok=(0, 1)) or before
     return default_branch_base(repo, commit, remote)
-
-
-def _project_in(repo: Repo, commit: str, start: Path) -> Project:
-    """The project as the commit has it. The work tree's policy may be another branch's."""
-    for folder in (start, *start.parents):
-        project = Project(folder, Policy())
-        project.repo = repo
-        texts = {name: repo.read(commit, project.prefix + name) for name in POLICY_FILES}
-        if found := policy_table(texts.get, f"{commit[:12]}:{project.prefix}"):
-            project.policy, project.policy_file = as_policy(found[1], f"{commit[:12]}:{found[0]}"), folder / found[0]
-        if found or folder == repo.root:
-            break
-    return project
 
 
 @contextlib.contextmanager

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from aunx import syntax
 from aunx.change import Change
 from aunx.claims.item import ClaimsFile
-from aunx.gate import edited_claims, policy, suite, syntax
+from aunx.gate import edited_claims, policy, suite
 from aunx.gate.decision import note, objection
 from aunx.gate.declared import Kind
 from aunx.gate.former import interim_records
@@ -36,7 +37,7 @@ def judge_change(subject: Subject, change: Change, claims: Mapping[Kind, ClaimsF
 
         yield from weakenings(subject, change, interim)
     yield from policy.loosenings(subject, change.base)
-    yield from suite.watch(change)
+    yield from suite.watch(subject.view, change)
     if subject.base:
         from aunx.gate.scanned import scan_items
 

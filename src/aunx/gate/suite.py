@@ -1,25 +1,23 @@
 """What a change takes away from the project's own tests and hooks. It is listed, and fails nothing."""
 
 import ast
-import configparser
 import re
-import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from posixpath import basename
 from typing import Any
 
-from aunx import formats
+from aunx import hook_runner, syntax
 from aunx.change import Change, FileChange
-from aunx.errors import AunxError
-from aunx.gate import syntax
+from aunx.gate import testcases
 from aunx.gate.decision import note
 from aunx.outcome import Outcome
+from aunx.project import Project
+from aunx.proof import pytest_config
+from aunx.proof.layout import Layout
 from aunx.secrets import mask
 from aunx.text import clip, counted
 
-_INI_SECTIONS = {"pytest.ini": "pytest", ".pytest.ini": "pytest", "tox.ini": "pytest", "setup.cfg": "tool:pytest"}
-_TOML_TABLES = {"pyproject.toml": ("tool", "pytest"), "pytest.toml": ("pytest",), ".pytest.toml": ("pytest",)}
 _SELECTING_KEYS = ("testpaths", "norecursedirs", "python_files", "python_classes", "python_functions")
 _SELECTING_OPTIONS = r"-[km]|-p ?no:|--(?:deselect|ignore|lf\b|last-failed|co\b|collect-?only|setup-(?:only|plan))"
 _SKIPS = {"skip", "skipif", "xfail", "importorskip", "skipIf", "skipUnless", "skipTest", "SkipTest", "expectedFailure"}
@@ -27,58 +25,40 @@ _STEERING = (
     r"\b(?:collect_ignore(?:_glob)?|pytest_(?:ignore_collect|collection_modifyitems|pyfunc_call|runtestloop"
     r"|runtest_(?:makereport|protocol|call)|sessionfinish|cmdline_main))\b"
 )
-_WIRING = r"\.github/workflows/.*|\.gitlab-ci\.yml|\.pre-commit-config\.ya?ml|prek\.toml"
+_CI_FILES = r"\.github/workflows/.*|\.gitlab-ci\.yml"
 
 
-def watch(change: Change) -> Iterator[Outcome]:
+def watch(project: Project, change: Change) -> Iterator[Outcome]:
     edited = [file for file in change.files if file.old_blob != file.new_blob or file.status == "renamed"]
-    yield from _deleted_tests([file for file in edited if is_test_file(file.old_path) or is_test_file(file.path)])
+    if any(path.endswith(".py") for file in edited for path in (file.old_path, file.path)):
+        yield from _in_python(edited, Layout(project, change.base).is_test_module)
     for file in edited:
-        if is_test_file(file.path) or basename(file.path) == "conftest.py":
-            yield from _added_skips(file)
-        if basename(file.path) == "conftest.py":
-            yield from _steering(file)
         yield from _deselection(file)
         yield from _unwired(file)
 
 
-def is_test_file(path: str) -> bool:
-    name = basename(path)
-    return name.endswith("_test.py") or (name.startswith("test_") and name.endswith(".py"))
+def _in_python(edited: list[FileChange], is_test: Callable[[str], bool]) -> Iterator[Outcome]:
+    yield from _deleted_tests(edited, is_test)
+    for file in edited:
+        if is_test(file.path) or basename(file.path) == "conftest.py":
+            yield from _added_skips(file)
+        if basename(file.path) == "conftest.py":
+            yield from _steering(file)
 
 
-def pytest_settings(path: str, text: str) -> dict[str, Any]:
-    """Pytest's part of a file. Empty if it has none, or none that can be read."""
-    name = basename(path)
-    try:
-        if name in _INI_SECTIONS:
-            parser = configparser.ConfigParser(interpolation=None, strict=False)
-            parser.read_string(text)
-            return dict(parser[_INI_SECTIONS[name]])
-        if name in _TOML_TABLES:
-            table = formats.parse_toml(text, path)
-            for key in _TOML_TABLES[name]:
-                table = table[key]
-            return dict(table.get("ini_options", table))
-    except (AunxError, configparser.Error, AttributeError, KeyError, TypeError, ValueError):
-        pass
-    return {}
+def _deleted_tests(changed: list[FileChange], is_test: Callable[[str], bool]) -> Iterator[Outcome]:
+    def tests(path: str, text: str) -> dict[str, syntax.Function]:
+        return testcases.tests_in(text) if is_test(path) else {}
 
-
-def _deleted_tests(changed: list[FileChange]) -> Iterator[Outcome]:
-    sides = [(file, _tests(file.old_path, file.old_text), _tests(file.path, file.new_text)) for file in changed]
+    sides = [(file, tests(file.old_path, file.old_text), tests(file.path, file.new_text)) for file in changed]
     # A test that turns up under another name, or in another file, was only moved.
     arrived = [test for _, old, new in sides for name, test in new.items() if name not in old]
-    names, bodies = {test.name for test in arrived}, set(map(syntax.body_of, arrived))
+    names, bodies = {test.name for test in arrived}, set(map(testcases.body_of, arrived))
     for file, old, new in sides:
         left = {name: test for name, test in old.items() if name not in new and test.name not in names}
-        if gone := [name for name, test in left.items() if syntax.body_of(test) not in bodies]:
+        if gone := [name for name, test in left.items() if testcases.body_of(test) not in bodies]:
             evidence = f"{counted(len(gone), 'test')} deleted: {clip(', '.join(gone), 1000)}"
             yield note(f"deleted-tests:{file.old_path}", evidence, file.path)
-
-
-def _tests(path: str, text: str) -> dict[str, syntax.Function]:
-    return syntax.tests_in(text) if is_test_file(path) else {}
 
 
 def _added_skips(file: FileChange) -> Iterator[Outcome]:
@@ -122,10 +102,10 @@ def _steering_code(source: str) -> dict[str, ast.stmt]:
 
 
 def _deselection(file: FileChange) -> Iterator[Outcome]:
-    old, new = pytest_settings(file.old_path, file.old_text), pytest_settings(file.path, file.new_text)
+    old, new = pytest_config.settings(file.old_path, file.old_text), pytest_config.settings(file.path, file.new_text)
     changes = [f"addopts {option}" for option in _selecting(new) if option not in _selecting(old)]
     for key in _SELECTING_KEYS:
-        before, after = set(_words(old.get(key))), set(_words(new.get(key)))
+        before, after = set(pytest_config.words(old.get(key))), set(pytest_config.words(new.get(key)))
         if (after - before) if key == "norecursedirs" else (after and (not before or before - after)):
             changes.append(f"{key} = {' '.join(sorted(after))}")
     if changes:
@@ -134,20 +114,12 @@ def _deselection(file: FileChange) -> Iterator[Outcome]:
 
 def _selecting(settings: dict[str, Any]) -> list[str]:
     """The options in `addopts` that leave tests out, each with its value."""
-    options = re.split(r" (?=-)", " ".join(_words(settings.get("addopts"))))
+    options = re.split(r" (?=-)", " ".join(pytest_config.words(settings.get("addopts"))))
     return [option.replace("=", " ", 1) for option in options if re.match(_SELECTING_OPTIONS, option)]
 
 
-def _words(value: object) -> list[str]:
-    if isinstance(value, list):
-        return [str(word) for word in value]
-    try:
-        return shlex.split(str(value or ""))
-    except ValueError:
-        return str(value).split()
-
-
 def _unwired(file: FileChange) -> Iterator[Outcome]:
-    if re.fullmatch(_WIRING, file.old_path) and "aunx" in file.old_text:
+    is_wiring = file.old_path in hook_runner.CONFIG_FILES or re.fullmatch(_CI_FILES, file.old_path)
+    if is_wiring and "aunx" in file.old_text:
         evidence = f"{file.status}; it runs aunx, and the gate cannot judge what starts it"
         yield note(f"wiring:{file.old_path}", evidence, file.path)

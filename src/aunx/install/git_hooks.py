@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
+from aunx import hook_runner
 from aunx.errors import AunxError
 from aunx.install.exclude import set_excluded
 from aunx.install.hook_script import HOOK_AT, KEPT, KEPT_RUNNER, STAGES
@@ -15,7 +16,6 @@ from aunx.install.plan import Plan
 from aunx.project import Project
 
 DEFAULT = "aunx-review"
-_RUNNER_CONFIGS = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
 _ARGUMENTS = {"commit-msg": ' "$1"', "pre-push": ' "$@"'}
 
 
@@ -128,8 +128,7 @@ class GitHooks:
         if not slot.runner_leads:
             line = re.escape(self._command(slot.stage).removesuffix(" || exit"))
             return f"run by {file}" if _has(file, rf"^[ \t]*(?:exec |uv run )?{line}(?: \|\| exit.*)?\s*$") else None
-        config = next((name for name in _RUNNER_CONFIGS if (self._repo.root / name).exists()), None)
-        if config and not self._prefix and _has(self._repo.root / config, rf"^[^#\n]*\bid ?[:=] *['\"]?{hook}\b"):
+        if not self._prefix and (config := hook_runner.config_naming(self._repo.root, hook)):
             return f"run by your hook runner, from {config}"
         return None
 

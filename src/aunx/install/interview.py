@@ -7,7 +7,7 @@ from aunx.errors import AunxError
 from aunx.install.choices import Choices, installed, stack_for
 from aunx.install.manifest import Manifest
 from aunx.project import Project
-from aunx.routing.catalog import find
+from aunx.routing.catalog import AI, find
 from aunx.terminal import confirm, say
 from aunx.text import one_line
 
@@ -36,7 +36,7 @@ def interview(project: Project, choices: Choices, node: Manifest | None) -> None
     main = stack_for(project, choices, node).main
     if choices.primary is None and (main or found):
         question = "Which agent writes the code?"
-        settle(question, main.id if main else "none", lambda text: _take_primary(choices, text))
+        settle(question, main.id if main else "none", lambda text: _take_primary(choices, text, main))
         main = stack_for(project, choices, node).main
     if main and main.rules_file and choices.rules_block is None:
         choices.rules_block = confirm(f"Point {main.rules_file} at the routing rules?") or None
@@ -49,7 +49,9 @@ def _take_ais(choices: Choices, answer: str, found: list[str]) -> None:
     choices.ais = {"": None, "none": [], "all": found}.get(answer.lower(), list(map(_id, split_names(answer))))
 
 
-def _take_primary(choices: Choices, answer: str) -> None:
+def _take_primary(choices: Choices, answer: str, default: AI | None) -> None:
+    if answer.lower() == "none" and default:
+        raise AunxError("Name one: reviewers are chosen to be of another model family than the code's author.")
     choices.primary = None if answer.lower() in ("", "none") else _id(answer)
 
 

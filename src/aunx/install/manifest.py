@@ -12,7 +12,8 @@ import msgspec
 
 from aunx import formats
 from aunx.errors import AunxError
-from aunx.install.plan import Content, Plan, inside
+from aunx.files import inside
+from aunx.install.plan import Content, Plan
 
 GENERATOR = "pytest-aunx"
 NAME = "MANIFEST.json"

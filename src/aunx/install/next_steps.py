@@ -8,6 +8,7 @@ from aunx.install.choices import installed
 from aunx.install.manifest import Manifest
 from aunx.install.plan import Plan
 from aunx.project import Project
+from aunx.routing.route import why_skipped
 from aunx.routing.stack import Stack
 from aunx.terminal import say
 from aunx.text import one_line
@@ -38,7 +39,7 @@ def _about_review(project: Project, stack: Stack) -> Iterator[str]:
         yield f"No commit can be reviewed yet: {error}"
         return
     if not lanes.picks:
-        reasons = "; ".join(f"{skip.lane}: {skip.reason}" for skip in lanes.skipped)
+        reasons = why_skipped(lanes.skipped)
         yield f"No selected AI can review on this machine, which stops high-stakes commits ({reasons})."
         return
     caveat = "" if stack.roles["review"].ai else ", which is not known to be of another family than the author"

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import msgspec
 
 from aunx import files
-from aunx.errors import AunxError
 
 _LARGEST = 64 * files.MIB  # a hook may be a compiled program
 
@@ -43,14 +42,6 @@ def on_disk(path: Path) -> Content | None:
 
 def holds(found: Content | None, wanted: Content | None) -> bool:
     return found is None if wanted is None else wanted.matches(found)
-
-
-def inside(root: Path, name: str | Path) -> Path:
-    """The real place of a file below `root`. A checkout's links must not turn our writes to other folders."""
-    path = Path(os.path.realpath(root / name))
-    if not path.is_relative_to(root) or ".git" in path.relative_to(root).parts:
-        raise AunxError(f"{root / name} leads to {path}, which is not a file of {root}; nothing was changed")
-    return path
 
 
 class Plan:

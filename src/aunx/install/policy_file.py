@@ -4,8 +4,9 @@ from typing import Any
 
 from aunx import formats
 from aunx.errors import AunxError
+from aunx.files import inside
 from aunx.install.manifest import Manifest
-from aunx.install.plan import Plan, inside
+from aunx.install.plan import Plan
 from aunx.project import Project
 
 _REMARKS = {"main": "who writes the code", "ais": "only these ever receive code"}

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from aunx.config.load import POLICY_FILES
 from aunx.errors import AunxError
-from aunx.files import repository_root
+from aunx.files import inside
 from aunx.install import claude_hooks
 from aunx.install.exclude import set_excluded
 from aunx.install.git_hooks import GitHooks
 from aunx.install.hook_script import STAGES
 from aunx.install.manifest import IN_PROJECT, NAME, NAME_BESIDE_NODE, Manifest, RulesFolder, is_unedited
-from aunx.install.plan import Plan, inside
+from aunx.install.plan import Plan
 from aunx.install.policy_file import is_only_ours
 from aunx.project import Project
 from aunx.routing.catalog import CATALOG
@@ -78,7 +78,7 @@ def remove_inserted(plan: Plan, root: Path, record: Manifest, name: str) -> None
 
 
 def _remove_hooks(plan: Plan, project: Project) -> None:
-    has_repository = repository_root(project.root) is not None
+    has_repository = project.in_repository
     if has_repository:
         GitHooks(plan, project).uninstall(STAGES)
     if (project.root / claude_hooks.SETTINGS).exists():

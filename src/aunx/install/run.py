@@ -3,7 +3,6 @@
 import sys
 
 from aunx.errors import AunxError
-from aunx.files import repository_root
 from aunx.install.choices import Choices, project_at, stack_for
 from aunx.install.interview import interview
 from aunx.install.manifest import RulesFolder
@@ -22,7 +21,7 @@ def run_setup(choices: Choices | None, *, folder: str | None, rules_dir: str | N
     if not (asks or yes or dry_run or choices is None):
         raise AunxError("there is no terminal to ask at; add --yes, and --ais NAME,NAME for the AIs that may get code")
     project = project_at(folder)
-    transaction = Transaction(project.root, project.repo if repository_root(project.root) else None)
+    transaction = Transaction(project.root, project.repo if project.in_repository else None)
     recovering = transaction.was_cut_short
     with transaction.planning(dry_run) as plan:
         project = project_at(folder) if recovering else project

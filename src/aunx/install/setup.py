@@ -9,18 +9,19 @@ from operator import attrgetter
 from aunx import __version__
 from aunx.claims.checks_file import FILE_NAME as CHECKS
 from aunx.claims.done_file import FILE_NAME as DONE
+from aunx.config.lanes import lane_of
 from aunx.errors import AunxError
-from aunx.files import repository_root
+from aunx.files import inside
 from aunx.install import agents, claude_hooks, documents, starter
 from aunx.install.choices import Choices, effort_auto
 from aunx.install.exclude import set_excluded
 from aunx.install.git_hooks import DEFAULT, GitHooks, NotOursToEdit
 from aunx.install.manifest import GENERATOR, IN_PROJECT, Manifest, RulesFolder, digest, is_unedited
-from aunx.install.plan import Content, Plan, inside
+from aunx.install.plan import Content, Plan
 from aunx.install.policy_file import write_policy
 from aunx.install.removal import remove_file, remove_inserted
 from aunx.project import Project
-from aunx.routing.catalog import CATALOG, lane_of
+from aunx.routing.catalog import CATALOG
 from aunx.routing.stack import Stack
 
 _LANES_FILE = "bin/lanes.json"
@@ -143,7 +144,7 @@ class Setup:
         if not wanted and not (root / claude_hooks.SETTINGS).exists():
             return
         path = inside(root, claude_hooks.SETTINGS)
-        if wanted and repository_root(root):
+        if wanted and self._project.in_repository:
             set_excluded(self._plan, self._project.repo, [path], True)
         claude_hooks.set_hooks(self._plan, path, wanted)
         if "stop" in (wanted or ()) and not (root / DONE).exists():
@@ -158,7 +159,7 @@ class Setup:
             self._rules.save(record, self._beside_node)
 
     def _add_git_hooks(self) -> None:
-        if not repository_root(self._project.root):
+        if not self._project.in_repository:
             self._plan.notes.append("No git repository here, so no hooks; after `git init`, run `aunx hooks install`.")
             return
         hooks, choices = GitHooks(self._plan, self._project), self._choices

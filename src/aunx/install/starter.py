@@ -8,9 +8,12 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from aunx import formats
+from aunx import files, formats
+from aunx.change import as_text
 from aunx.errors import AunxError
 from aunx.formats import at
+from aunx.proof import pytest_config
+from aunx.review import ruff
 
 Check = dict[str, Any]
 _TIMEOUT_MS = 900_000
@@ -56,11 +59,11 @@ def _check(id: str, description: str, command: str | list[str]) -> Check:
 def _python_checks(root: Path, has_tests: bool) -> Iterator[Check]:
     path = root / "pyproject.toml"
     config = formats.read_toml(path) if path.is_file() else {}
-    if (root / "manage.py").is_file() and not _configures_pytest(root, config):
+    if (root / "manage.py").is_file() and not _configures_pytest(root):
         yield _check("tests", "the test suite passes", f"{_reach(root, 'django-admin') or ''}python3 manage.py test")
     elif has_tests:
         yield _check("tests", "the test suite passes", _pytest(root)) | {"suite": True}
-    uses_ruff = at(config, "tool.ruff", dict) or any((root / name).is_file() for name in ("ruff.toml", ".ruff.toml"))
+    uses_ruff = at(config, "tool.ruff", dict) or any((root / name).is_file() for name in ruff.OWN_FILES)
     if uses_ruff and (reach := _reach(root, "ruff")) is not None:
         yield _check("lint", "ruff finds nothing", f"{reach}ruff check --no-fix .")
     # Without these keys, only the project knows what it gives mypy.
@@ -68,8 +71,10 @@ def _python_checks(root: Path, has_tests: bool) -> Iterator[Check]:
         yield _check("types", "mypy finds nothing", f"{reach}mypy")
 
 
-def _configures_pytest(root: Path, config: dict[str, Any]) -> bool:
-    return bool(at(config, "tool.pytest", dict)) or any((root / n).is_file() for n in ("pytest.ini", "conftest.py"))
+def _configures_pytest(root: Path) -> bool:
+    paths = [root / name for name in pytest_config.FILES if (root / name).is_file()]
+    has_settings = any(pytest_config.settings(path.name, as_text(files.read_bytes(path))) for path in paths)
+    return has_settings or any((root / name).is_file() for name in ("pytest.ini", "conftest.py"))
 
 
 def _pytest(root: Path) -> str:
@@ -115,7 +120,7 @@ def _python_files(root: Path) -> tuple[bool, bool]:
     for _, folders, names in os.walk(root):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SOURCE]
         for name in (name for name in names if name.endswith(".py")):
-            if fnmatch(name, "test_*.py") or fnmatch(name, "*_test.py"):
+            if any(fnmatch(name, pattern) for pattern in pytest_config.DEFAULT_PYTHON_FILES):
                 return True, True
             found = True
     return found, False

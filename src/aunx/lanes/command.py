@@ -1,13 +1,11 @@
 """A lane that is any program: the prompt on stdin, the answer on stdout."""
 
-import os
 from functools import cached_property
 from pathlib import Path
 
 from aunx.config.lanes import LaneSettings
-from aunx.config.load import personal_path
 from aunx.lanes.job import Job
-from aunx.lanes.locate import find_program
+from aunx.lanes.locate import find_command
 from aunx.lanes.program import ProgramLane
 
 
@@ -24,8 +22,7 @@ class CommandLane(ProgramLane):
 
     @cached_property
     def program(self) -> Path | None:
-        name = os.path.expanduser(self._first)
-        return find_program(str(personal_path().parent / name) if os.sep in name else name)
+        return find_command(self._first)
 
     def missing(self) -> str | None:
         return None if self.program else f"not installed (no program {self._first})"

@@ -2,12 +2,13 @@
 
 from msgspec import Struct
 
+from aunx.config.lanes import table_for
 from aunx.errors import AunxError
 from aunx.formats import at
 from aunx.lanes import log
 from aunx.lanes.contract import Lane
 from aunx.lanes.output import parsed
-from aunx.lanes.registry import lane_named, lane_names, table_for
+from aunx.lanes.registry import lane_named, lane_names
 from aunx.lanes.runner import is_setting
 from aunx.pick import Pick
 from aunx.process import side_by_side

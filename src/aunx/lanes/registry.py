@@ -1,15 +1,13 @@
 """Finds a lane by name: in the personal config, among the built-in ones, or from a plugin."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from importlib import import_module
-from typing import TypeVar
 
-from aunx.config.lanes import LaneSettings
+from aunx.config.lanes import LaneSettings, table_for
 from aunx.errors import AunxError
 from aunx.lanes.contract import Lane
+from aunx.pick import Pick
 from aunx.project import Project
-
-T = TypeVar("T")
 
 # Each is a module of `vendors`, with a class of the same name.
 BUILT_IN = ("claude", "codex", "gemini", "qwen", "pi", "opencode", "grok", "agy", "hermes", "ollama")
@@ -37,9 +35,10 @@ def lane_names(project: Project) -> list[str]:
     return list(dict.fromkeys([*_registered(project), *defined]))
 
 
-def table_for(name: str, tables: Mapping[str, T]) -> T | None:
-    """A lane's `[lanes.NAME]` table, which may go by the name that `ais` uses."""
-    return tables.get(name) or (tables.get("claude-code") if name == "claude" else None)
+def prompt_limit(project: Project, picks: Iterable[Pick], most: int) -> int:
+    """Bytes that every one of these lanes can take, since any may have to stand in for the first."""
+    lanes = (lane_named(project, pick.lane) for pick in picks)
+    return min([most, *(lane.prompt_limit for lane in lanes if lane)])
 
 
 def built_in(name: str) -> type[Lane]:

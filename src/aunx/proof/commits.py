@@ -38,15 +38,15 @@ def _parent(project: Project, message: str) -> str:
 
 def _is_proven(project: Project, base: str, tree: str) -> bool:
     from aunx.proof import ledger, report, trees
-    from aunx.proof.edited import same_code
     from aunx.proof.prove import Prover
     from aunx.proof.replay import replay
+    from aunx.syntax import same_code
 
     with trees.private(project) as view:
         prover = Prover(view, base, tree)
         ours = [file for file in prover.source_changes if file.path.startswith(project.prefix)]
         python = [file for file in ours if file.path.endswith(".py")]
-        if all(not file.opaque and same_code(file.old_text, file.new_text) for file in python):
+        if all(not file.opaque and same_code(file.old_text, file.new_text, but_for_docstrings=True) for file in python):
             return True
         proof = prover.prove()
         if proof.verdict == "CONFIRMED":

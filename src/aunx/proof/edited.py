@@ -2,55 +2,36 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 
 from aunx.change import FileChange, split_lines
+from aunx.syntax import Function, drop_docstrings, parse, shape
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 _STARTS_DEFINITION = re.compile(r"(class|def|async def) |@")
 
 
-def edited_definitions(file: FileChange) -> list[str]:
+def edited_definitions(file: FileChange) -> list[str] | None:
     """The functions and classes of a test module that are new or differ in more than form, as `Class::function`.
 
     pytest decides which of them are tests. If only their helpers or data changed, it is the users of those.
-    Raises SyntaxError.
+    None if the module cannot be parsed.
     """
-    try:
-        old, new = map(_definitions, map(parse, _differing_parts(file)))
-        if all(isinstance(new[name], Function | ast.ClassDef) and _is_test(name) for name in _differing(old, new)):
-            return _outermost(_differing(old, new))
-    except SyntaxError:
-        pass  # the cut may have gone through a string
-    new = _definitions(parse(file.new_text))
-    try:
-        old = _definitions(parse(file.old_text))
-    except SyntaxError:
-        old = {}
-    changed = _differing(old, new)
+    old_part, new_part = map(parse, _differing_parts(file))
+    if old_part and new_part:  # else the cut may have gone through a string
+        old, new = _definitions(old_part), _definitions(new_part)
+        changed = _differing(old, new)
+        if all(isinstance(new[name], Function | ast.ClassDef) and _is_test(name) for name in changed):
+            return _outermost(changed)
+    if (module := parse(file.new_text)) is None:
+        return None
+    new, old_module = _definitions(module), parse(file.old_text)
+    changed = _differing(_definitions(old_module) if old_module else {}, new)
     runnable = {name: node for name, node in new.items() if isinstance(node, Function | ast.ClassDef)}
     helpers = {name.rpartition("::")[2] for name in changed if not _is_test(name)}
     found = [name for name, node in runnable.items() if name in changed or helpers & _names(node.decorator_list)]
     if not any(map(_is_test, found)):
         found += _users(helpers, new)
     return _outermost([name for name in dict.fromkeys(found) if name in runnable])
-
-
-def same_code(old: str, new: str) -> bool:
-    """Whether two sources differ only in comments, docstrings and formatting."""
-    try:
-        return _shape(parse(old)) == _shape(parse(new))
-    except SyntaxError:
-        return False
-
-
-def parse(source: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return ast.parse(source)
-        except (ValueError, RecursionError, MemoryError) as error:
-            raise SyntaxError(str(error)) from error
 
 
 def _differing_parts(file: FileChange) -> tuple[str, str]:
@@ -93,23 +74,9 @@ def _differing(old: dict[str, ast.stmt], new: dict[str, ast.stmt]) -> dict[str, 
     return {name: None for name, node in new.items() if name not in old or _own_shape(old[name]) != _own_shape(node)}
 
 
-def _own_shape(node: ast.stmt) -> list[str]:
+def _own_shape(node: ast.stmt) -> str:
     # A class's members are compared one by one.
-    return list(map(_shape, [*node.decorator_list, *node.bases] if isinstance(node, ast.ClassDef) else [node]))
-
-
-def _shape(node: ast.AST) -> str:
-    for inner in ast.walk(node):
-        if isinstance(inner, Function | ast.ClassDef | ast.Module):
-            inner.body = [each for each in inner.body if not _is_bare_string(each)]
-    try:
-        return ast.dump(node)
-    except RecursionError as error:  # it parsed, but is as unreadable to us as what does not
-        raise SyntaxError("nested too deeply") from error
-
-
-def _is_bare_string(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, str)
+    return shape(*node.decorator_list, *node.bases) if isinstance(node, ast.ClassDef) else shape(drop_docstrings(node))
 
 
 def _is_test(name: str) -> bool:

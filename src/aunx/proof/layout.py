@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from fnmatch import translate
 from functools import cached_property
 
+from aunx.change import as_text
 from aunx.project import Project
+from aunx.proof import pytest_config
+from aunx.proof.ids import file_of
 
-CONFIG_FILES = (
-    *("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini"),
-    *("pyproject.toml", "tox.ini", "setup.cfg"),
-)
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
-_USUAL_PATTERNS = ("test_*.py", "*_test.py", "tests.py")
+_USUAL_PATTERNS = (*pytest_config.DEFAULT_PYTHON_FILES, "tests.py")
 _ALWAYS = {"tests", "testdata", "test_data", "__snapshots__"}
 _DATA_AT_THE_TOP = ("fixtures", "golden", "snapshots", "test-data", "test_files", "test_fixtures")
 # These also name parts of libraries, such as `django/test`, so they count only when they hold tests.
@@ -27,7 +26,7 @@ class Layout:
     def __init__(self, project: Project, tree: str) -> None:
         self._project = project
         self._entries = project.repo.entries(tree)
-        patterns = [*_USUAL_PATTERNS, *self._setting("python_files")]
+        patterns = [*_USUAL_PATTERNS, *self.setting("python_files")]
         # `*.py` is how a project says "all in my test folders"; it does not make the source a test.
         self._names = _any_of(pattern for pattern in patterns if pattern.strip("*") not in ".py")
         everything = ["tests/*"] * ("*.py" in patterns)
@@ -41,7 +40,7 @@ class Layout:
     def is_test_side(self, path: str) -> bool:
         """Whether a file belongs to the tests, so that both sides of a proof get the same version of it."""
         *folders, name = path.split("/")
-        if name == "conftest.py" or name in CONFIG_FILES or self.is_test_module(path):
+        if name == "conftest.py" or name in pytest_config.FILES or self.is_test_module(path):
             return True
         return bool(_ALWAYS.intersection(folders)) or path.startswith(self._test_folders)
 
@@ -57,6 +56,9 @@ class Layout:
                 return f"{path}/"
         return self._project.prefix
 
+    def home_of_test(self, id: str) -> str:
+        return self.home_of(self._project.prefix + file_of(id))
+
     @cached_property
     def _test_folders(self) -> tuple[str, ...]:
         holders: set[str] = set()
@@ -64,7 +66,7 @@ class Layout:
             if path.endswith(".py") and (path.endswith("/conftest.py") or self.is_test_module(path)):
                 while (path := posixpath.dirname(path)) and path not in holders:
                     holders.add(path)
-        declared = {posixpath.normpath(self._project.prefix + path) for path in self._setting("testpaths")}
+        declared = {posixpath.normpath(self._project.prefix + path) for path in self.setting("testpaths")}
         data = (self._project.prefix + name for name in _DATA_AT_THE_TOP)
         folders = [folder for folder in data if f"{folder}/__init__.py" not in self._entries]
         folders += [folder for folder in holders if self._is_for_tests(folder, folder in declared)]
@@ -84,16 +86,19 @@ class Layout:
         is_source = name in ("src", "lib") or f"{folder}/__init__.py" in self._entries
         return bool(_IF_TESTS_OUTSIDE_PACKAGES.fullmatch(name)) or (is_declared and not is_source)
 
-    def _setting(self, name: str) -> list[str]:
-        """The words of a pytest option, which INI and TOML spell alike but for quotes and brackets."""
-        found = re.search(rf"(?m)^{name}[ \t]*[=:][ \t]*(\[[^\]]*\]|.*(?:\n[ \t]+\S.*)*)", self._config)
-        return re.findall(r"""[^\s"',]+""", re.sub(r"#.*", "", found[1]).strip().strip("[]")) if found else []
+    def setting(self, name: str) -> list[str]:
+        """The words of a pytest setting, from the first of the project's files that has it."""
+        for path, text in self._config_texts.items():
+            if name in text and (value := pytest_config.settings(path, text).get(name)):
+                return pytest_config.words(value)
+        return []
 
     @cached_property
-    def _config(self) -> str:
-        paths = (self._project.prefix + name for name in CONFIG_FILES)
-        blobs = self._project.repo.blobs(self._entries[path].blob for path in paths if path in self._entries)
-        return "\n".join(blob.decode(errors="replace") for blob in blobs.values()).replace("\r", "")
+    def _config_texts(self) -> dict[str, str]:
+        paths = (self._project.prefix + name for name in pytest_config.FILES)
+        ids = {path: self._entries[path].blob for path in paths if path in self._entries}
+        blobs = self._project.repo.blobs(ids.values())
+        return {path: as_text(blobs.get(blob, b"")) for path, blob in ids.items()}
 
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:

@@ -48,6 +48,18 @@ def path_of(project: Project, id: str) -> str:
     return folder_of(project) + _file_name(id)
 
 
+def holds(path: str) -> bool:
+    """Whether a path from the repository's root is in a ledger, this project's or another's."""
+    return f"/{FOLDER}/" in f"/{path}"
+
+
+def names_in(project: Project, tree: str) -> list[str]:
+    """Each record of a commit or tree as `tree:path`, in order of id."""
+    folder = folder_of(project)
+    listed = project.repo.fields("ls-tree", "-z", "--name-only", "--full-tree", tree, "--", folder)
+    return sorted(f"{tree}:{path}" for path in listed if _is_record(path.removeprefix(folder)))
+
+
 def load(project: Project, tree: str | None = None) -> list[Record]:
     """The records in a commit or tree, or in the work tree, in order of id."""
     if tree is None:
@@ -58,9 +70,7 @@ def load(project: Project, tree: str | None = None) -> list[Record]:
         except OSError as error:
             raise AunxError(f"{project.root / FOLDER}: {error.strerror}") from error
         return [loads(files.read_text(path), path) for path in paths]
-    folder = folder_of(project)
-    listed = project.repo.fields("ls-tree", "-z", "--name-only", "--full-tree", tree, "--", folder)
-    names = sorted(f"{tree}:{path}" for path in listed if _is_record(path.removeprefix(folder)))
+    names = names_in(project, tree)
     blobs = project.repo.blobs(names, files.MIB)
     if unread := [name for name in names if name not in blobs]:
         raise AunxError(f"{unread[0]}: not a file of at most 1 MiB")
@@ -95,9 +105,7 @@ def dumps(record: Record) -> str:
 
 
 def save(project: Project, record: Record) -> Path:
-    path = project.root / FOLDER / _file_name(record.id)
-    if not path.parent.resolve().is_relative_to(project.root.resolve()):
-        raise AunxError(f"{path.parent} is a link that leads out of the project; make it a real folder")
+    path = files.inside(project.root, FOLDER) / _file_name(record.id)
     files.write_atomically(path, dumps(record))
     return path
 

@@ -10,8 +10,8 @@ from aunx import change as changes
 from aunx.change import FileChange, Hunk
 from aunx.git import SUBMODULE, SYMLINK
 from aunx.project import Project
+from aunx.proof import ledger
 from aunx.proof.layout import Layout
-from aunx.proof.ledger import FOLDER
 from aunx.proof.untracked import is_secret_name
 from aunx.secrets import mask
 
@@ -33,7 +33,7 @@ class Edits:
             for file in changes.between(project.repo, fixed, broken).files
             for part in _unrenamed(file)
             if not (file.opaque or {file.old_mode, file.new_mode} & {SYMLINK, SUBMODULE})
-            and not (layout.is_test_side(part.path) or FOLDER in part.path or is_secret_name(part.path))
+            and not (layout.is_test_side(part.path) or ledger.holds(part.path) or is_secret_name(part.path))
         ]
         blobs = project.repo.blobs(blob for file in files for blob in (file.old_blob, file.new_blob) if blob)
         self._files = {file.path: file for file in files}

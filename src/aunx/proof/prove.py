@@ -11,10 +11,12 @@ from aunx import change as changes
 from aunx.change import FileChange
 from aunx.git import Entry
 from aunx.project import Project
+from aunx.proof import ledger
 from aunx.proof.edited import edited_definitions
+from aunx.proof.ids import pair_ids
 from aunx.proof.layout import Layout
-from aunx.proof.ledger import FOLDER, Verdict
-from aunx.proof.results import HANG, Missing, TestResult, TrialResult, covers, pair_ids
+from aunx.proof.ledger import Verdict
+from aunx.proof.results import HANG, Missing, TestResult, TrialResult
 from aunx.proof.seeds import callers_seed, may_fix_an_order
 from aunx.proof.trees import with_entries
 from aunx.proof.trial import HANG_SECONDS, Trial, run_trials
@@ -57,14 +59,14 @@ class Prover:
 
     @cached_property
     def source_changes(self) -> list[FileChange]:
-        return [file for file in self._files if not (self.layout.is_test_side(file.path) or FOLDER in file.path)]
+        return [file for file in self._files if not (self.layout.is_test_side(file.path) or ledger.holds(file.path))]
 
     @cached_property
     def before(self) -> str:
         """Today's tests on the base's source."""
         entries: dict[str, Entry | None] = {file.path: None for file in self.source_changes}
         for file in self._files:
-            if file.old_blob and FOLDER not in file.old_path and not self.layout.is_test_side(file.old_path):
+            if file.old_blob and not ledger.holds(file.old_path) and not self.layout.is_test_side(file.old_path):
                 entries[file.old_path] = Entry(file.old_mode, file.old_blob)
         return with_entries(self.view, self.tree, entries)
 
@@ -72,8 +74,7 @@ class Prover:
         """Judge the named tests, or else those that the change adds or edits."""
         groups: dict[str, list[str]] = {}
         for target in named or self._edited_tests():
-            home = self.layout.home_of(self.view.prefix + target.partition("::")[0])
-            groups.setdefault(home, []).append(target)
+            groups.setdefault(self.layout.home_of_test(target), []).append(target)
         tests = []
         for targets in groups.values():
             trial = Trial(self.tree, targets, seed=callers_seed() if seed is None else seed, discover=not named)
@@ -92,18 +93,20 @@ class Prover:
         for file in self._files:
             if file.new_text and file.path.startswith(self.view.prefix) and self.layout.is_test_module(file.path):
                 path = file.path.removeprefix(self.view.prefix)
-                try:
-                    targets += [f"{path}::{name}" for name in edited_definitions(file)]
-                except SyntaxError:  # the project's Python may be newer than ours, so pytest has the last word
-                    targets.append(path)
+                names = edited_definitions(file)  # of a file that we cannot parse, pytest has the last word
+                targets += [path] if names is None else [f"{path}::{name}" for name in names]
         return targets
 
     def _run(self, *trials: Trial) -> list[TrialResult]:
         return run_trials(self.view, trials, python=self.python, jobs=self._jobs)
 
+    def _without_the_change(self, trial: Trial) -> Trial:
+        timeout = min(self.view.policy.test_timeout, HANG_SECONDS)
+        return msgspec.structs.replace(trial, tree=self.before, timeout=timeout)
+
     def _compare(self, trial: Trial) -> list[TestVerdict]:
         longest = self.view.policy.test_timeout
-        old = msgspec.structs.replace(trial, tree=self.before, timeout=min(longest, HANG_SECONDS))
+        old = self._without_the_change(trial)
         after, before = self._run(trial, old)
         pairs = pair_ids(after.tests, before.tests)
         # A hang is only a hang if the test has had far longer than it needs with the fix.
@@ -132,7 +135,7 @@ class Prover:
             lead = {"failed": "it fails with the change", "skipped": "skipped"}.get(after.outcome, "with the change")
             judged.reason, judged.report = f"{lead}: {after.message}", after.report
         elif before is None:
-            why = side.void or next((why for target, why in side.absent.items() if covers(target, id)), None)
+            why = side.void or side.why_absent(id)
             judged.reason = f"without the change: {why or 'no test has this id'}"
             judged.before, judged.report = _ending(why) if why else NOT_RUN, side.report
         elif before.outcome not in ("passed", "failed"):
@@ -178,7 +181,7 @@ class Prover:
         """A bug may show only under some hash seeds. Judge again under the first one that makes a test fail."""
         passing = {test.id: test for test in verdicts if test.verdict == "NOT_REPRODUCED"}
         seeds = [(trial.seed + step) % 2**32 for step in range(1, _OTHER_SEEDS + 1)]
-        old = msgspec.structs.replace(trial, tree=self.before, repeat=False, timeout=HANG_SECONDS)
+        old = msgspec.structs.replace(self._without_the_change(trial), repeat=False)
         while passing and seeds:
             batch, seeds = seeds[:2], seeds[2:]
             results = self._run(*(msgspec.structs.replace(old, seed=seed) for seed in batch))

@@ -8,6 +8,7 @@ import msgspec
 
 from aunx.errors import AunxError
 from aunx.proof import ledger
+from aunx.proof.ids import function_of
 from aunx.proof.ledger import Record
 from aunx.proof.prove import Proof, Prover, TestVerdict
 from aunx.proof.undo import smallest_undo
@@ -22,7 +23,7 @@ def record(prover: Prover, proof: Proof, finding: Record | None = None) -> list[
     by_function: dict[str, list[TestVerdict]] = {}
     for test in proof.tests:
         if test.verdict == "CONFIRMED":
-            by_function.setdefault(test.id.partition("[")[0], []).append(test)
+            by_function.setdefault(function_of(test.id), []).append(test)
     made = filter(None, (_record_of(prover, tests, known, finding) for tests in by_function.values()))
     records = list(islice(made, 1 if finding else None))
     if not records:
@@ -40,7 +41,7 @@ def _record_of(
     prover: Prover, tests: list[TestVerdict], known: dict[str, Record], finding: Record | None
 ) -> Record | None:
     test = next((test for test in tests if test.id in known), tests[0])
-    function = test.id.partition("[")[0]
+    function = function_of(test.id)
     # An id that holds the time or an address finds nothing in a later run; then the function stands for it.
     for name in dict.fromkeys([function] if function in known else [test.id, function]):
         patch = smallest_undo(
@@ -63,7 +64,7 @@ def _new_record(test: str, patch: str) -> Record:
     place = re.search(r"(?m)^--- a/(.+)\n.*\n@@ -(\d+).*\n((?: .*\n)*)", patch)
     return Record(
         id=hashlib.sha256(test.encode(errors="replace")).hexdigest()[:12],
-        title=test.partition("[")[0].rpartition("::")[2].removeprefix("test_").replace("_", " "),
+        title=function_of(test).rpartition("::")[2].removeprefix("test_").replace("_", " "),
         file=place[1] if place else None,
         line=int(place[2]) + place[3].count("\n") if place else None,
         verdict="CONFIRMED",

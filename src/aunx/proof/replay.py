@@ -9,11 +9,13 @@ import msgspec
 from aunx import change as changes
 from aunx.project import Project
 from aunx.proof import trees
+from aunx.proof.ids import file_of
 from aunx.proof.layout import Layout
 from aunx.proof.ledger import Record
-from aunx.proof.results import TrialResult, covers
+from aunx.proof.results import TrialResult
+from aunx.proof.snapshot import Overlay
 from aunx.proof.trial import Trial, run_trials
-from aunx.proof.undo import fails_as, result_of, trial_of
+from aunx.proof.undo import trial_of
 
 
 class Replay(msgspec.Struct, kw_only=True):
@@ -23,32 +25,47 @@ class Replay(msgspec.Struct, kw_only=True):
     evidence: str = ""
 
 
-def replay(
-    project: Project, records: Sequence[Record], tree: str | None = None, *, python: str | Path | None = None
-) -> list[Replay]:
-    """One Replay for each record, on a tree or on the work tree. It needs no history."""
+def replay(project: Project, records: Sequence[Record], tree: str, *, python: str | Path | None = None) -> list[Replay]:
+    """One Replay for each record. It needs no history."""
     if not records:
         return []
-    if tree is None:
-        with trees.capture(project) as work:
-            return replay(work.project, records, work.tree, python=python)
     replays = [Replay(record=record) for record in records]
     with trees.private(project) as view:
         layout = Layout(view, tree)
         ready = [(each, trial) for each in replays if (trial := _with_bug_back(view, tree, layout, each))]
-        batches: dict[tuple[int, str], list[str]] = {}
-        for _, trial in ready:
-            batches.setdefault(_batch(view, layout, trial), []).extend(trial.tests)
-        fixed = [Trial(tree, tests, seed=seed, repeat=False) for (seed, _), tests in batches.items()]
-        results = run_trials(view, [*fixed, *(trial for _, trial in ready)], python=python)
-        today = dict(zip(batches, results, strict=False))
-        for (each, trial), broken in zip(ready, results[len(fixed) :], strict=True):
-            _judge(each, trial.tests[0], today[_batch(view, layout, trial)], broken)
+        batches = _Batches(layout, tree, [each.record for each, _ in ready], {})
+        results = run_trials(view, [*batches.trials, *(trial for _, trial in ready)], python=python)
+        today = batches.by_record(results)
+        for (each, trial), broken in zip(ready, results[len(batches.trials) :], strict=True):
+            _judge(each, trial.tests[0], today[each.record.id], broken)
     return replays
 
 
-def _batch(view: Project, layout: Layout, trial: Trial) -> tuple[int, str]:
-    return trial.seed, layout.home_of(view.prefix + trial.tests[0].partition("::")[0])
+def run_tests(
+    project: Project, records: Sequence[Record], tree: str, overlay: Overlay | None = None
+) -> dict[str, TrialResult]:
+    """By record, the run that held its test."""
+    if not records:
+        return {}
+    batches = _Batches(Layout(project, tree), tree, records, overlay or {})
+    return batches.by_record(run_trials(project, batches.trials))
+
+
+class _Batches:
+    """Records whose tests have the same hash seed and folder to run from share one trial."""
+
+    def __init__(self, layout: Layout, tree: str, records: Sequence[Record], overlay: Overlay) -> None:
+        self._records: dict[tuple[int, str], list[Record]] = {}
+        for record in records:
+            self._records.setdefault((record.seed or 0, layout.home_of_test(record.test or "")), []).append(record)
+        self.trials = [
+            Trial(tree, sorted({each.test for each in batch if each.test}), overlay, seed=seed, repeat=False)
+            for (seed, _), batch in self._records.items()
+        ]
+
+    def by_record(self, results: Sequence[TrialResult]) -> dict[str, TrialResult]:
+        pairs = zip(self._records.values(), results, strict=False)
+        return {record.id: result for batch, result in pairs for record in batch}
 
 
 def _with_bug_back(view: Project, tree: str, layout: Layout, each: Replay) -> Trial | None:
@@ -63,7 +80,7 @@ def _with_bug_back(view: Project, tree: str, layout: Layout, each: Replay) -> Tr
     each.applied = True
     files = changes.between(view.repo, tree, broken).files
     paths = [path for file in files for path in (file.path, file.old_path)]
-    own = view.prefix + record.test.partition("::")[0]
+    own = view.prefix + file_of(record.test)
     if edited := next((path for path in paths if path == own or layout.is_test_side(path)), None):
         each.evidence = _again(record, f"its undo patch edits {edited}, which belongs to the tests")
         return None
@@ -73,28 +90,20 @@ def _with_bug_back(view: Project, tree: str, layout: Layout, each: Replay) -> Tr
 
 
 def _judge(each: Replay, test: str, fixed: TrialResult, broken: TrialResult) -> None:
-    record, now, then = each.record, result_of(test, fixed), result_of(test, broken)
-    if not now:
-        each.evidence = f"{test} did not run: {_why_absent(test, fixed)}"
-    elif wrong := next((result for result in now if not result.passes), None):
-        each.evidence = (
-            f"{test} does not pass ({wrong.outcome}): {wrong.doubt or wrong.message}\n{wrong.report}".strip()
-        )
-    elif any(result.is_merely_slow(passing) for result in then for passing in now):
+    record, then = each.record, broken.under(test)
+    if problem := fixed.why_not_passing(test):
+        each.evidence = problem
+    elif any(result.is_merely_slow(passing) for result in then for passing in fixed.under(test)):
         each.evidence = f"{test} is too slow with the fix to tell a hang from it"
-    elif fails_as(then, record.failure):
+    elif broken.fails_as(test, record.failure):
         each.ok, each.evidence = True, f"{test} passes, and fails with the bug back: {record.failure or 'a failure'}"
     elif not then:
-        each.evidence = _again(record, f"with the bug back {test} did not run: {_why_absent(test, broken)}")
+        each.evidence = _again(record, f"with the bug back {broken.why_not_passing(test)}")
     elif odd := next((result for result in then if result.outcome != "passed"), None):
         how = odd.doubt or (f"{odd.signature}, not {record.failure}" if odd.fails else odd.message)
         each.evidence = _again(record, f"with the bug back {test} does not fail as recorded: {how}")
     else:
         each.evidence = _again(record, f"{test} passes with the bug back")
-
-
-def _why_absent(test: str, result: TrialResult) -> str | None:
-    return next((why for target, why in result.absent.items() if covers(target, test)), result.problem)
 
 
 def _again(record: Record, problem: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from aunx.proof.ids import function_of
 from aunx.proof.prove import NOT_RUN, Proof, TestVerdict
 from aunx.terminal import Style, say
 from aunx.text import counted, fenced, one_line
@@ -36,7 +37,7 @@ def _varied(tests: list[TestVerdict]) -> list[TestVerdict]:
     seen: Counter[str] = Counter()
     shown = []
     for test in sorted(tests, key=lambda test: test.after not in ("failed", "error")):
-        traits = (test.id.partition("[")[0], test.reason)
+        traits = (function_of(test.id), test.reason)
         if all(seen[trait] < _MOST_ALIKE for trait in traits):
             seen.update(traits)
             shown.append(test)

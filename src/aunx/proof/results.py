@@ -1,12 +1,13 @@
 """What a trial found, and how much of it can be believed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import msgspec
 
 from aunx.process.signals import CRASHES
+from aunx.proof.ids import covers, pair_ids
 from aunx.secrets import redact
 from aunx.text import clip
 
@@ -39,7 +40,6 @@ class TestResult(msgspec.Struct, kw_only=True):
     lines: dict[str, set[int]] = {}  # of the traced files' functions, in the call phase, subprocesses included
     import_lines: dict[str, set[int]] = {}
     contended: bool = False  # it used a port or a file that a run beside it could have held
-    runs: int = 1
     seconds: float = 0.0
 
     @property
@@ -69,26 +69,29 @@ class TrialResult(msgspec.Struct, kw_only=True):
         absences = (f"{id}: {reason}" for id, reason in self.absent.items())
         return self.void or next(absences, None) or next(exits, None) or (None if self.tests else "no test was found")
 
+    def under(self, id: str) -> list[TestResult]:
+        """The results under one id: its own, or those of its parameters."""
+        twin = pair_ids([id], self.tests).get(id)
+        return [self.tests[twin]] if twin else [test for each, test in self.tests.items() if each.startswith(f"{id}[")]
 
-def pair_ids(ours: Iterable[str], theirs: Iterable[str]) -> dict[str, str]:
-    """Our ids in terms of another run's. Parameters may hold the time or an address, which differs between runs."""
-    mine, other = dict.fromkeys(ours), dict.fromkeys(theirs)
-    pairs = {id: id for id in mine if id in other}
-    spare: dict[str, tuple[list[str], list[str]]] = {}
-    for side, ids in enumerate((mine, other)):
-        for id in (id for id in ids if id not in pairs):
-            function, _, parameters = id.partition("[")
-            shape = re.sub(r"0x[0-9a-f]+|[0-9a-f-]{32,}|\d+", "0", parameters)
-            spare.setdefault(f"{function}[{shape}", ([], []))[side].append(id)
-    for left, right in spare.values():
-        if len(left) == len(right):
-            pairs.update(zip(left, right, strict=True))
-    return pairs
+    def why_absent(self, id: str) -> str | None:
+        return next((why for target, why in self.absent.items() if covers(target, id) or covers(id, target)), None)
 
+    def why_not_passing(self, id: str) -> str | None:
+        tests = self.under(id)
+        if wrong := next((test for test in tests if not test.passes), None):
+            return f"{id} does not pass ({wrong.outcome}): {wrong.doubt or wrong.message}\n{wrong.report}".rstrip()
+        if (absence := self.why_absent(id)) or not tests:
+            return f"{id} did not run: {absence or self.problem or 'no such test'}"
+        return None
 
-def covers(target: str, id: str) -> bool:
-    """Whether a test's id falls under a folder, file, class, function or id."""
-    return target in (id, ".", "") or id.startswith((f"{target}::", f"{target}[", f"{target}/"))
+    def fails_as(self, id: str, failure: str | None) -> bool:
+        # Whether an instance's missing attribute is a bug was settled when the failure was recorded.
+        return any(
+            (test.fails or (test.missing is not None and test.missing.kind == "attribute" and failure is not None))
+            and failure in (None, test.signature)
+            for test in self.under(id)
+        )
 
 
 class Reading(msgspec.Struct, kw_only=True):
@@ -202,7 +205,6 @@ class Reading(msgspec.Struct, kw_only=True):
 
 
 def _add_run(test: TestResult, again: TestResult | None) -> None:
-    test.runs += 1
     if test.flaky:
         return
     if again and (again.outcome, again.signature) == (test.outcome, test.signature):

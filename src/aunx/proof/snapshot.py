@@ -16,11 +16,9 @@ from aunx.project import Project
 from aunx.proof import interpreter as interpreters
 from aunx.proof import shadow
 from aunx.proof.interpreter import Interpreter
-from aunx.proof.trees import WHOLE, capture, open_submodule
+from aunx.proof.trees import WHOLE, open_submodule
 from aunx.proof.untracked import build_products, is_secret_name
 from aunx.scratch import scratch_folder
-
-__all__ = ["Overlay", "Snapshot", "capture", "export"]
 
 Overlay = Mapping[str, bytes | None]
 Hide = Callable[[str], bool]

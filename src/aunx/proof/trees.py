@@ -61,6 +61,13 @@ def with_patch(view: Project, tree: str, patch: str) -> str | None:
     return view.repo.text(*WHOLE, "write-tree")
 
 
+def keep(project: Project, view: Project, *revisions: str) -> None:
+    """Copy what these lead to from the throwaway store of `view` into the repository's own."""
+    wanted = "".join(f"{revision}\n" for revision in revisions).encode()
+    pack = view.repo.run("pack-objects", "-q", "--revs", "--local", "--stdout", stdin=wanted)
+    project.repo.run("unpack-objects", "-q", stdin=pack)
+
+
 def open_submodule(repo: Repo, path: str) -> Repo | None:
     """A submodule that is checked out. It can read the trees that `capture` made of it."""
     if not (repo.root / path / ".git").exists():

@@ -13,6 +13,7 @@ from aunx import process
 from aunx.files import MIB
 from aunx.project import Project
 from aunx.proof import interpreter as interpreters
+from aunx.proof.ids import file_of
 from aunx.proof.layout import Layout
 from aunx.proof.results import Reading, TrialResult
 from aunx.proof.shadow import INSIDE_NAME
@@ -61,7 +62,7 @@ def run_trials(
 
 def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | None) -> TrialResult:
     targets = [_normal(target) for target in trial.tests]
-    paths = list(dict.fromkeys(target.partition("::")[0] for target in targets))
+    paths = list(dict.fromkeys(file_of(target) for target in targets))
     home = _home(project, trial, layout)
     if not (interpreter := interpreters.find(project, python, home)).has_pytest:
         remedy = "install it there, or name the right one with `python` in the config"
@@ -109,7 +110,7 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
 
 
 def _home(project: Project, trial: Trial, layout: Layout) -> str:
-    homes = {layout.home_of(project.prefix + target.partition("::")[0]) for target in trial.tests}
+    homes = set(map(layout.home_of_test, trial.tests))
     return homes.pop() if len(homes) == 1 else project.prefix
 
 

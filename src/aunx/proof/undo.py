@@ -11,7 +11,7 @@ from aunx.project import Project
 from aunx.proof import trees
 from aunx.proof.ledger import Record
 from aunx.proof.patches import Edit, Edits
-from aunx.proof.results import HANG, TestResult, TrialResult, pair_ids
+from aunx.proof.results import HANG
 from aunx.proof.snapshot import Overlay
 from aunx.proof.trial import HANG_SECONDS, Trial, run_trials
 
@@ -41,7 +41,7 @@ def smallest_undo(
             msgspec.structs.replace(plain, overlay=files, sandbox=sandbox, hide=hide, repeat=False)
             for files in overlays
         ]
-        return [fails_as(result_of(test, result), failure) for result in run_trials(project, trials, python=python)]
+        return [result.fails_as(test, failure) for result in run_trials(project, trials, python=python)]
 
     chosen = minimise(edits.all, reproduce)
     return edits.patch(chosen) if chosen else None
@@ -77,21 +77,6 @@ def refresh(project: Project, record: Record, *, old_tree: str, new_tree: str) -
 
 def trial_of(tree: str, test: str, seed: int | None, failure: str | None) -> Trial:
     return Trial(tree, [test], seed=seed or 0, timeout=HANG_SECONDS if failure == HANG else None)
-
-
-def result_of(test: str, result: TrialResult) -> list[TestResult]:
-    """The results under one id: its own, or those of its parameters."""
-    twin = pair_ids([test], result.tests).get(test)
-    return [result.tests[twin]] if twin else [each for id, each in result.tests.items() if id.startswith(f"{test}[")]
-
-
-def fails_as(results: list[TestResult], failure: str | None) -> bool:
-    # Whether an instance's missing attribute is a bug was settled when the failure was recorded.
-    return any(
-        (each.fails or (each.missing is not None and each.missing.kind == "attribute" and failure is not None))
-        and failure in (None, each.signature)
-        for each in results
-    )
 
 
 def minimise(edits: list[Edit], reproduce: Callable[[list[list[Edit]]], list[bool]]) -> list[Edit] | None:

@@ -2,13 +2,13 @@
 
 import os
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 
 from aunx import change as changes
 from aunx import files
+from aunx.base import default_branch
 from aunx.environment import heads_being_merged
 from aunx.progress import has_terminal
 from aunx.project import Project
@@ -21,12 +21,10 @@ from aunx.review.run import Plan
 from aunx.terminal import say
 from aunx.text import one_line
 
-Merged = Callable[[], str | None]  # gives the newest commit that the default branch has too
 
-
-def review_commit(project: Project, change: changes.Change, merged: Merged) -> int:
+def review_commit(project: Project, change: changes.Change) -> int:
     plan = Plan(Job(project, change))
-    outdated = [] if plan.is_stopped else _outdated_records(plan, merged)
+    outdated = [] if plan.is_stopped else _outdated_records(plan)
 
     def work() -> Work:
         done = plan.work()
@@ -61,7 +59,7 @@ def review_commit(project: Project, change: changes.Change, merged: Merged) -> i
     return _add_to_commit(project, additions, alone=not change.files) if additions else CLEAN
 
 
-def _outdated_records(plan: Plan, merged: Merged) -> list[ledger.Record]:
+def _outdated_records(plan: Plan) -> list[ledger.Record]:
     """Fixed records, not yet merged, whose undo patch this change breaks."""
     project, change = plan.job.project, plan.job.change
     if not (project.root / ledger.FOLDER).is_dir():
@@ -73,7 +71,8 @@ def _outdated_records(plan: Plan, merged: Merged) -> list[ledger.Record]:
         return []
     from aunx.proof.undo import applies
 
-    base = merged()
+    branch = default_branch(project.repo)
+    base = branch and project.repo.text("merge-base", branch, "HEAD", ok=(0, 1, 128))
     for record in ledger.load(project, base) if base else ():
         touched.pop(record.id, None)
     return [
@@ -132,7 +131,7 @@ def _add_to_commit(project: Project, additions: dict[str, bytes], alone: bool) -
         file = repo.root / path
         # A test that is already there may have been edited; a record is ours to rewrite.
         if path.endswith(".toml") or not os.path.lexists(file):
-            files.write_atomically(files.inside(repo.root, path), content)
+            files.write_atomically(files.inside(repo.root, Path(path).parent) / file.name, content)
     names = one_line(shlex.join(additions))
     # Git commits a clean merge from a tree that it has already made, and `commit <path>` from a throwaway index.
     if heads_being_merged():

@@ -3,6 +3,7 @@
 import msgspec
 
 from aunx.digest import digest
+from aunx.lanes.prompt import data
 from aunx.review import excerpt, prompts
 from aunx.review.finding import Finding, Judgement, tidy
 from aunx.review.job import Brief, Job
@@ -18,7 +19,7 @@ def check_scope(job: Job, brief: Brief, unlike: str | None) -> list[Finding]:
     if findings is not None or not picks:
         return findings or []
     lines = masked_lines(brief.text)
-    prompt = prompts.data("brief", "\n".join(excerpt.listing(lines, range(1, len(lines) + 1))), path=brief.path)
+    prompt = data("brief", "\n".join(excerpt.listing(lines, range(1, len(lines) + 1))), path=brief.path)
     asked = job.ask(picks, "review", prompts.COMPANION, prompt, prompts.FinalAnswer)
     if not (asked.pick and asked.answer):
         job.miss(brief.path, f"its scope was not checked: {asked.problem}")

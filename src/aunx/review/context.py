@@ -8,9 +8,9 @@ from itertools import islice
 import msgspec
 
 from aunx.change import FileChange
+from aunx.lanes.prompt import data
 from aunx.review import excerpt
 from aunx.review.outline import Outline
-from aunx.review.prompts import data
 from aunx.review.related import Mentions, module_name
 from aunx.review.scan import Hit
 from aunx.review.sources import Sources, masked_lines

@@ -9,6 +9,7 @@ import msgspec
 from aunx import secrets
 from aunx.digest import digest
 from aunx.project import Project
+from aunx.proof.ids import file_of
 from aunx.proof.ledger import Record, State, Verdict
 from aunx.review.outline import Outline
 from aunx.review.prompts import Claim, Edit, Severity
@@ -64,7 +65,7 @@ class Finding(msgspec.Struct, kw_only=True):
 
     def test_file(self, project: Project) -> dict[str, bytes]:
         """The test, by its path from the repository's root."""
-        return {project.prefix + (self.judgement.test or "").partition("::")[0]: self.judgement.source.encode()}
+        return {project.prefix + file_of(self.judgement.test): self.judgement.source.encode()}
 
     def record(self) -> Record:
         claim, judgement = self.claim, self.judgement

@@ -13,7 +13,7 @@ from aunx.digest import digest
 from aunx.errors import AunxError
 from aunx.lanes.ask import Asked, ask
 from aunx.lanes.contract import Request
-from aunx.lanes.registry import lane_named
+from aunx.lanes.registry import prompt_limit
 from aunx.pick import Pick
 from aunx.progress import Progress
 from aunx.project import Project
@@ -70,19 +70,14 @@ class Job:
         self._lock = threading.Lock()
 
     def candidates(self, role: str, private: bool, unlike: str | None = None) -> dispatch.Candidates:
-        route = self.route
-        return dispatch.candidates(
-            self.project, role, tier=route.tier, effort=route.effort, floor=route.floor, private=private, unlike=unlike
-        )
+        return dispatch.candidates(self.project, role, route=self.route, private=private, unlike=unlike)
 
     def identity(self, pick: Pick) -> str:
         """Who answers, for a cache key: a lane's name may since have been given to another program."""
         return digest(pick, self.project.personal.lanes.get(pick.lane))
 
     def prompt_budget(self, picks: list[Pick]) -> int:
-        """Bytes that every one of these lanes can take, since any may have to stand in for the first."""
-        lanes = (lane_named(self.project, pick.lane) for pick in picks)
-        return min([_MAX_PROMPT_BYTES, *(lane.prompt_limit for lane in lanes if lane)])
+        return prompt_limit(self.project, picks, _MAX_PROMPT_BYTES)
 
     def ask(self, picks: list[Pick], role: str, system: str, prompt: str, kind: type[T]) -> Asked[T]:
         request = Request(role=role, prompt=prompt, system=system, timeout=self.project.policy.review.timeout)

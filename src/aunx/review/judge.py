@@ -9,7 +9,8 @@ from aunx.change import as_text
 from aunx.digest import digest
 from aunx.errors import AunxError
 from aunx.proof import interpreter, sandbox
-from aunx.proof.results import TrialResult, pair_ids
+from aunx.proof.ids import pair_ids
+from aunx.proof.results import TrialResult
 from aunx.proof.trial import Trial, run_trials
 from aunx.review import repair, suite
 from aunx.review.finding import Finding, Judgement

@@ -53,7 +53,7 @@ def only_blocking(project: Project) -> Known:
 
 def try_test(project: Project, known: Known) -> Retest:
     """Run a finding's test on a copy of the work tree."""
-    from aunx.proof.snapshot import capture
+    from aunx.proof.trees import capture
     from aunx.proof.trial import run_trials
     from aunx.proof.undo import trial_of
 

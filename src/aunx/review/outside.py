@@ -6,7 +6,7 @@ from aunx import change as changes
 from aunx import dispatch
 from aunx.errors import AunxError
 from aunx.project import Project
-from aunx.proof.snapshot import capture
+from aunx.proof.trees import capture, keep
 from aunx.review.citations import Citations
 from aunx.review.finding import merge
 from aunx.review.followup import FollowUp
@@ -40,8 +40,5 @@ def verify_file(project: Project, path: Path) -> Review:
 def _keep_work_tree(project: Project) -> str:
     """The work tree as a tree in the repository's own store: a fix's undo patch is later made from it."""
     with capture(project) as work:
-        pack = work.project.repo.run(
-            "pack-objects", "-q", "--local", "--revs", "--stdout", stdin=f"{work.tree}\n".encode()
-        )
-    project.repo.run("unpack-objects", "-q", stdin=pack)
+        keep(project, work.project, work.tree)
     return work.tree

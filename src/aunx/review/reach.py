@@ -1,11 +1,9 @@
 """Whether a test ran the line that a finding cites."""
 
 import ast
-import warnings
 
 from aunx.proof.results import TestResult
-
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
+from aunx.syntax import Function, parse, shape
 
 
 class CitedCode:
@@ -13,10 +11,10 @@ class CitedCode:
 
     def __init__(self, path: str, source: bytes, line: int) -> None:
         self._path = path
-        self._function: _Function | None = None  # the innermost around the line
+        self._function: Function | None = None  # the innermost around the line
         self._is_header = False
         self._lines, self._runs_at_import = range(line, line + 1), False
-        if module := _parse(source):  # else its syntax is newer than ours, and the line itself must run
+        if module := parse(source):  # else its syntax is newer than ours, and the line itself must run
             self._locate(module, line)
 
     def was_run(self, test: TestResult) -> bool:
@@ -40,33 +38,25 @@ class CitedCode:
     def _locate(self, module: ast.Module, line: int) -> None:
         # Breadth first, so the innermost comes last.
         around = [node for node in ast.walk(module) if isinstance(node, ast.stmt) and line in _span(node)]
-        self._function = next((node for node in reversed(around) if isinstance(node, _Function)), None)
+        self._function = next((node for node in reversed(around) if isinstance(node, Function)), None)
         self._runs_at_import = self._function is None
         if len(around) > 1 and isinstance(around[-1], ast.Expr) and isinstance(around[-1].value, ast.Constant):
             around.pop()  # a docstring
         if around:
             statement = around[-1]
             self._lines = _span(statement)
-            if isinstance(statement, _Function):
+            if isinstance(statement, Function):
                 self._lines = range(statement.body[0].lineno, self._lines.stop)
                 self._is_header = line < self._lines.start
             elif later := _first_inner_statement(statement, line):
                 self._lines = range(line, later.stop)  # an `except` or a `case` runs even if it does not match
 
 
-def _parse(source: bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
-        return None
-
-
-def _is_edited(function: _Function, repaired: bytes) -> bool:
-    if not (module := _parse(repaired)):
+def _is_edited(function: Function, repaired: bytes) -> bool:
+    if not (module := parse(repaired)):
         return False
-    namesakes = (node for node in ast.walk(module) if isinstance(node, _Function) and node.name == function.name)
-    return ast.dump(function) not in map(ast.dump, namesakes)
+    namesakes = (node for node in ast.walk(module) if isinstance(node, Function) and node.name == function.name)
+    return shape(function) not in map(shape, namesakes)
 
 
 def _span(node: ast.stmt) -> range:

@@ -6,6 +6,7 @@ from aunx.change import FileChange
 from aunx.digest import digest
 from aunx.lanes import log
 from aunx.lanes.ask import Asked
+from aunx.lanes.prompt import data
 from aunx.pick import Pick
 from aunx.process import side_by_side
 from aunx.review import context, prompts
@@ -14,6 +15,7 @@ from aunx.review.finding import Finding
 from aunx.review.job import Brief, Job, Unreviewed
 from aunx.review.scan import Hit
 from aunx.routing.catalog import other_family
+from aunx.routing.route import why_skipped
 from aunx.text import clip
 
 
@@ -29,8 +31,8 @@ class Seat:
         self.preamble = context.rules_block(job.sources, self.local)
         if brief:
             paths = [file.path for file in job.change.files if job.sources.may_show(file.path, self.local)]
-            self.preamble += prompts.data("brief", brief.text, path=brief.path) + "\n\n"
-            self.preamble += prompts.data("every changed path", clip("\n".join(paths), 4000)) + "\n\n"
+            self.preamble += data("brief", brief.text, path=brief.path) + "\n\n"
+            self.preamble += data("every changed path", clip("\n".join(paths), 4000)) + "\n\n"
         # The architect's view is left out: a file need not be sent again because the change around it grew.
         self._asked = digest(prompts.REVIEWER, self.preamble, self.local, job.project.policy)
         self.budget = max(job.prompt_budget(picks) - len((self.system + self.preamble).encode()), 2000) // 2
@@ -58,7 +60,7 @@ class Reviewers:
         public = [file for file in files if not self._is_private(file)]
         seats = self._seats(found.picks, public) + self._seats([pick for pick in found.picks if pick.local], private)
         self._send([(seat, [file for file in seat.files if not self._recall(seat, file)]) for seat in seats])
-        absent = "; ".join(f"{skip.lane}: {skip.reason}" for skip in found.skipped)
+        absent = why_skipped(found.skipped)
         if absent and found.picks:
             job.note(absent)
         for file in files:

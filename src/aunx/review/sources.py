@@ -10,6 +10,7 @@ from aunx.git import SUBMODULE, SYMLINK, Entry
 from aunx.privacy import Privacy
 from aunx.project import Project
 from aunx.proof import ledger
+from aunx.proof.ids import file_of
 from aunx.proof.layout import Layout
 
 _RULES_FILES = ("REVIEW.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
@@ -48,7 +49,7 @@ class Sources:
 
     def is_record(self, path: str) -> bool:
         """A record's undo patch quotes source, private or not, and the gate replays it anyway."""
-        return path.endswith(".toml") and f"/{posixpath.dirname(path)}".endswith(f"/{ledger.FOLDER}")
+        return path.endswith(".toml") and ledger.holds(path)
 
     def load(self, paths: Iterable[str]) -> None:
         """Read many files in one call to git."""
@@ -97,7 +98,7 @@ class Sources:
                 derived.add(file.path)
         for record in ledger.load(self.project, self.change.tree):
             if record.test and record.file and covers(record.file):
-                derived.add(self.project.prefix + record.test.partition("::")[0])
+                derived.add(self.project.prefix + file_of(record.test))
         return derived
 
 

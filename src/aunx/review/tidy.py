@@ -1,6 +1,5 @@
 """A test in the project's style. The hook commits it after the project's own formatters have had their turn."""
 
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -8,12 +7,10 @@ from typing import Any
 
 import msgspec
 
-from aunx import files, formats, process
+from aunx import formats, hook_runner
 from aunx.errors import AunxError
 from aunx.formats import at
-
-_RUFF_FILES = ("ruff.toml", ".ruff.toml")
-_RUNNER_FILES = (".pre-commit-config.yaml", "prek.toml")
+from aunx.review import ruff
 
 
 class _Complaint(msgspec.Struct):
@@ -25,11 +22,15 @@ def tidy(root: Path, path: str, source: str) -> str:
     with suppress(AunxError, msgspec.DecodeError):
         folders = [root / folder for folder in Path(path).parents]
         settings = [_toml(folder / "pyproject.toml") for folder in folders]
-        has_file = any((folder / name).is_file() for folder in folders for name in _RUFF_FILES)
-        if has_file or any(at(table, "tool.ruff", dict) is not None for table in settings) or _is_a_hook(root, "ruff"):
+        has_file = any((folder / name).is_file() for folder in folders for name in ruff.OWN_FILES)
+        if (
+            has_file
+            or any(at(table, "tool.ruff", dict) is not None for table in settings)
+            or hook_runner.config_naming(root, "ruff")
+        ):
             return _as_ruff_would(root, path, source)
         black = next((found for table in settings if (found := at(table, "tool.black", dict)) is not None), None)
-        if black is not None or _is_a_hook(root, "black"):
+        if black is not None or hook_runner.config_naming(root, "black"):
             return _as_black_would(root, path, source, black or {})
     return source
 
@@ -53,10 +54,7 @@ def _as_black_would(root: Path, path: str, source: str, settings: dict[str, Any]
 
 
 def _ruff(root: Path, path: str, source: str, *words: str) -> str:
-    from ruff import find_ruff_bin  # type: ignore[import-untyped]
-
-    argv = [os.fspath(find_ruff_bin()), *words, "--no-cache", f"--stdin-filename={path}", "-"]
-    finished = process.run(argv, cwd=root, env={}, stdin=source.encode(), timeout=30)
+    finished = ruff.run(root, *words, f"--stdin-filename={path}", "-", stdin=source)
     if not finished.ok or finished.overflowed:
         raise AunxError(f"ruff: {finished.ending}")
     return finished.stdout.decode()
@@ -64,8 +62,3 @@ def _ruff(root: Path, path: str, source: str, *words: str) -> str:
 
 def _toml(path: Path) -> dict[str, Any]:
     return formats.read_toml(path) if path.is_file() else {}
-
-
-def _is_a_hook(root: Path, tool: str) -> bool:
-    texts = (files.read_text(root / name) for name in _RUNNER_FILES if (root / name).is_file())
-    return any(re.search(rf"(?m)^[^#\n]*\bid ?[:=] *['\"]?{tool}\b", text) for text in texts)

@@ -8,6 +8,7 @@ import msgspec
 from aunx import secrets
 from aunx.digest import digest
 from aunx.lanes import log
+from aunx.lanes.prompt import data
 from aunx.pick import Pick
 from aunx.process import side_by_side
 from aunx.review import context, excerpt, prompts, repair, suite
@@ -16,9 +17,10 @@ from aunx.review.finding import CLAIMS_A_LINE, MAX_FINDINGS, Finding, Judgement
 from aunx.review.job import Job
 from aunx.review.judge import Judge, inconclusive
 from aunx.review.outline import Outline
-from aunx.review.prompts import VerifyAnswer, data
+from aunx.review.prompts import VerifyAnswer
 from aunx.review.related import Mentions, module_name
 from aunx.review.sources import masked_lines
+from aunx.routing.route import why_skipped
 from aunx.text import clip
 
 _RETRIES = 2
@@ -68,7 +70,7 @@ class _Verification:
         if not repair.is_source(self._job.sources.layout, self._claim.file):
             return inconclusive("only Python source outside the tests can be traced and repaired; judge this yourself")
         if not self._candidates.picks:
-            skipped = "; ".join(f"{skip.lane}: {skip.reason}" for skip in self._candidates.skipped)
+            skipped = why_skipped(self._candidates.skipped)
             return _untried(f"no lane could verify it: {skipped}")
         if obstacle := self._judge.obstacle():
             return _untried(obstacle)

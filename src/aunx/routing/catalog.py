@@ -134,11 +134,6 @@ def find(name: str) -> AI | None:
     return CATALOG.get(name) or next((ai for ai in _ALL if ai.binary == name), None)
 
 
-def lane_of(name: str) -> str:
-    """The lane that an entry of `ais` stands for: `claude` for `claude-code`."""
-    return CATALOG[name].lane if name in CATALOG else name
-
-
 def family_of_model(model: str | None) -> str | None:
     """The family that a model's own name gives away, for harnesses that run anyone's models."""
     name = (model or "").rpartition("/")[2].lower()

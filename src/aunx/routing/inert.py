@@ -2,11 +2,11 @@
 
 import ast
 import re
-import warnings
 from typing import Any
 
 from aunx.routing.edit import Edit, Side
 from aunx.routing.paths import PICTURES, is_sample, kind_of
+from aunx.syntax import parse
 
 _PLAIN_FILE, _EXECUTABLE, _SYMLINK, _ABSENT = "100644", "100755", "120000", "000000"
 _HIDDEN_TEXT = "[\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]|aunx: *allow"
@@ -101,10 +101,10 @@ def _only_python_trivia(edit: Edit) -> bool:
     comments = "\n".join(line[line.index("#") :] for line in changed if "#" in line)
     if re.search(_HIDDEN_TEXT, "".join(changed)) or (comments and re.search(_DIRECTIVE, comments)):
         return False
+    before, after = parse(old), parse(new)
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return _Comparison(edit).same(ast.parse(old), ast.parse(new))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return bool(before and after and _Comparison(edit).same(before, after))
+    except RecursionError:
         return False
 
 

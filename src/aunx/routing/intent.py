@@ -10,7 +10,7 @@ from aunx.routing.leanings import weigh
 from aunx.routing.lexicon import CLASSES, CUES, FINITE
 from aunx.routing.request import Clause, Request, Word
 
-ROLES = ("verify", "review", "plan", "research", "read", "bulk", "build")
+TEXT_ROLES = ("verify", "review", "plan", "research", "read", "bulk", "build")
 NO_ROLE = "none"
 OTHER_VERB = "other"
 _WORDS_WEIGHED = 120  # what is asked for comes early, and a pasted log must not outvote it
@@ -51,10 +51,10 @@ def _opening(request: Request, clause: Clause) -> str:
 def _possible(request: Request, found: dict[str, str]) -> list[str]:
     """The answers that no rule excludes, whatever the weights say."""
     verbs = {verb_of(request, clause) for clause in request.clauses if clause.opens_sentence}
-    is_order = not verbs.isdisjoint(ROLES)
+    is_order = not verbs.isdisjoint(TEXT_ROLES)
     if not is_order and not any(f"[{name}]" in found for name in CUES):
         return [NO_ROLE]
-    roles = [role for role in ROLES if role not in ("build", "bulk") or "[no-changes]" not in found]
+    roles = [role for role in TEXT_ROLES if role not in ("build", "bulk") or "[no-changes]" not in found]
     return roles if is_order and not request.find("@chat") else [*roles, NO_ROLE]
 
 
@@ -67,7 +67,7 @@ def verb_of(request: Request, clause: Clause) -> str | None:
     if request.find(CUES["writes-an-explanation"], head):
         return "build"
     forms = word.forms if clause.asked else {word.text}
-    if role := next((role for role in ROLES if not CLASSES[role].isdisjoint(forms)), None):
+    if role := next((role for role in TEXT_ROLES if not CLASSES[role].isdisjoint(forms)), None):
         return role
     has_object = clause.head + 1 in clause.places and request.words[clause.head + 1].text in CLASSES["det"]
     has_object = has_object or (clause.asked and clause.opens_sentence and len(clause.places) > 3)

@@ -1,5 +1,6 @@
 """What routing is given, and what it gives back."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -16,6 +17,7 @@ STAKES: tuple[Stakes, ...] = ("low", "normal", "high")
 COMPLEXITIES: tuple[Complexity, ...] = ("trivial", "standard", "complex")
 TIERS: tuple[Tier, ...] = ("cheap", "working", "planning")
 EFFORTS = ("off", "none", "minimal", "low", "medium", "high", "xhigh", "max")
+_NOT_SHOWN = ("picks", "points", "floor")
 
 
 class Work(msgspec.Struct, kw_only=True):
@@ -29,6 +31,10 @@ class Work(msgspec.Struct, kw_only=True):
 class Skip(msgspec.Struct, frozen=True):
     lane: str
     reason: str
+
+
+def why_skipped(skipped: Iterable[Skip]) -> str:
+    return "; ".join(f"{skip.lane}: {skip.reason}" for skip in skipped)
 
 
 class Raise(msgspec.Struct, kw_only=True, frozen=True):
@@ -81,7 +87,6 @@ class Route(msgspec.Struct, kw_only=True):
     slices: list[list[str]] = []  # the files of each part that can be built side by side
     inert: list[str] = []  # changed paths with no blast radius
 
-    # These three stay last: `as_json` leaves them out by their place.
     picks: list[Pick] = []  # best first
     points: float = 0  # the score before rounding
     floor: Floor = Floor()
@@ -91,7 +96,7 @@ class Route(msgspec.Struct, kw_only=True):
         return self.picks[0] if self.picks else None
 
     def as_json(self) -> dict[str, Any]:
-        shown = {name: getattr(self, name) for name in self.__struct_fields__[:-3]}
+        shown = {name: getattr(self, name) for name in self.__struct_fields__ if name not in _NOT_SHOWN}
         return shown | {
             "skipped": [msgspec.structs.asdict(skip) for skip in self.skipped],
             "fallbacks": [pick.lane for pick in self.picks[1:]],

@@ -5,20 +5,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from aunx.config.lanes import Choice, LanePin
+from aunx.config.lanes import Choice, LanePin, for_role, lane_of
 from aunx.errors import AunxError
-from aunx.pick import Pick
-from aunx.routing.catalog import AI, family_of_model, lane_of, other_family
+from aunx.pick import SETTINGS, Pick, Setting
+from aunx.routing.catalog import AI, family_of_model, other_family
 from aunx.routing.route import EFFORTS, TIERS, Floor, Skip, Tier
 from aunx.routing.stack import NOBODY, ROLES, by_preference
 
 FLAG = "flag"
-_SETTINGS = ("provider", "model", "effort")
-
-
-class Setting(NamedTuple):
-    value: str
-    source: str
 
 
 class Offer(NamedTuple):
@@ -31,8 +25,8 @@ class Offer(NamedTuple):
 
     def configured(self, role: str, name: str) -> Setting | None:
         for source, table in self.tables:
-            for_role = table.roles.get(role) or table.roles.get("implement" if role == "build" else role) or Choice()
-            if value := getattr(for_role, name) or getattr(table, name):
+            choice = for_role(role, table.roles) or Choice()
+            if value := getattr(choice, name) or getattr(table, name):
                 return Setting(value, source)
         return None
 
@@ -81,7 +75,7 @@ def select(offers: Sequence[Offer], need: Need) -> Candidates:
             Pick(lane=ai.lane, family=_family(offer, need), local=ai.local, pinned=bool(pinned), **values)
         )
         if len(found.picks) == 1:
-            sources = {name: settings[name].source if name in settings else "lane_default" for name in _SETTINGS}
+            sources = {name: settings[name].source if name in settings else "lane_default" for name in SETTINGS}
             found.sources = {"lane": source} | sources
             found.reasons = [f"lane {ai.lane}: {why}", *notes]
             found.readiness = offer.readiness
@@ -140,7 +134,7 @@ def _settings(offer: Offer, need: Need) -> tuple[dict[str, Setting], list[str]]:
         "effort": (list(EFFORTS), need.floor.effort),
     }
     settings, notes = {}, []
-    for name in _SETTINGS:
+    for name in SETTINGS:
         setting = need.pins.get(name) or offer.configured(need.role, name)
         if setting and name == "effort":
             setting = Setting(setting.value.strip().lower(), setting.source)

@@ -21,24 +21,19 @@ def show(decision: Decision, *, passes: bool = True) -> None:
 
 def _lines(decision: Decision, passes: bool) -> Iterator[Line]:
     """Failures come last, where the eye lands."""
-    for item in decision.items:
-        if item.passed and not is_aside(item) and passes:
-            yield "good", label(item), _summary(item)
-    for item in filter(is_aside, decision.items):
-        yield "unsure", label(item), _summary(item)
-    for item in decision.failures:
-        where = f"  ({place(item)})" if item.file else ""
-        yield (
-            "bad",
-            label(item),
-            f" {item.kind} {one_line(item.id)}{where}\n{textwrap.indent(explanation(item), '    ')}",
-        )
+    held = [item for item in decision.items if item.passed and not is_aside(item) and passes]
+    yield from map(line_of, [*held, *filter(is_aside, decision.items), *decision.failures])
     for name in decision.unused_waivers:
         yield "unsure", "Unused waiver", f" {one_line(name)}: no item has this id"
     against = f"base {decision.base[:12]}" if decision.base else "no base, so what the change removed was not judged"
     yield "good" if decision.passed else "bad", f"Gate {verdict(decision)}", f": {tally(decision)}; {against}"
 
 
-def _summary(item: Outcome) -> str:
-    found = one_line(clip(first_line(item.evidence), 1000))
-    return f" {item.kind} {one_line(item.id)}{': ' if found else ''}{found}"
+def line_of(item: Outcome) -> Line:
+    """One line for an item that passed; claim, expected and found for one that did not."""
+    name = f" {item.kind} {one_line(item.id)}"
+    if item.passed:
+        found = one_line(clip(first_line(item.evidence), 1000))
+        return "unsure" if is_aside(item) else "good", label(item), f"{name}: {found}" if found else name
+    where = f"  ({place(item)})" if item.file else ""
+    return "bad", label(item), f"{name}{where}\n{textwrap.indent(explanation(item), '    ')}"

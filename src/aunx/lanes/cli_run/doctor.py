@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from aunx.lanes.cli_run.rules import FIELDS, LanesFile
+from aunx.lanes.cli_run.rules import LanesFile
 from aunx.lanes.contract import Lane, Request
 from aunx.lanes.log import EXIT_CODES
 from aunx.lanes.registry import BUILT_IN, lane_named, lane_names
 from aunx.lanes.runner import call
-from aunx.pick import Pick
+from aunx.pick import SETTINGS, Pick
 from aunx.process import side_by_side
 from aunx.project import Project
 from aunx.scratch import scratch_folder
@@ -53,7 +53,7 @@ def _is_expected(lane: Lane, file: LanesFile, selected: list[str] | None) -> boo
 
 def _route(file: LanesFile, lane: Lane) -> str:
     settings = file.settings(lane, {})
-    pinned = " ".join(f"{name}:{settings[name].value}" for name in FIELDS if name in settings)
+    pinned = " ".join(f"{name}:{settings[name].value}" for name in SETTINGS if name in settings)
     return f"route {pinned or 'not pinned'}"
 
 

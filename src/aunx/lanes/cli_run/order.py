@@ -7,10 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from aunx import files
+from aunx.config.lanes import lane_of
 from aunx.errors import AunxError
-from aunx.lanes.cli_run.rules import FIELDS, Setting, objection
+from aunx.lanes.cli_run.rules import objection
 from aunx.lanes.contract import Lane
 from aunx.lanes.registry import lane_named, lane_names
+from aunx.pick import SETTINGS, Setting
 from aunx.project import Project
 
 # Gives the lists that a lane must be on to stand in for the one named, each under the reason to skip one that is not.
@@ -57,9 +59,9 @@ def prompt_and_verify(prompt: str | None, brief: Path | None, verify: list[str])
 
 def asked_of(lane: Lane, flags: dict[str, str | None]) -> dict[str, Setting]:
     """The flags, and the variables unless they go with another pinned lane."""
-    is_ours = os.environ.get("AUNX_LANE", "").replace("claude-code", "claude") in ("", lane.name)
+    is_ours = lane_of(os.environ.get("AUNX_LANE", "")) in ("", lane.name)
     asked = {}
-    for name in FIELDS:
+    for name in SETTINGS:
         variable = f"AUNX_{name.upper()}"
         if (value := flags[name]) is not None:
             asked[name] = Setting(value, "flag")

@@ -2,22 +2,16 @@
 
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from aunx import formats
-from aunx.config.lanes import Choice
+from aunx.config.lanes import Choice, table_for
 from aunx.errors import AunxError
 from aunx.lanes.contract import Lane
-from aunx.lanes.registry import BUILT_IN, lane_named, table_for
+from aunx.lanes.registry import BUILT_IN, lane_named
 from aunx.lanes.runner import SETTING_RULE, is_setting
+from aunx.pick import SETTINGS, Setting
 from aunx.project import Project
-
-FIELDS = ("provider", "model", "effort")
-
-
-class Setting(NamedTuple):
-    value: str
-    source: str
 
 
 def rules_folder(project: Project, flag: Path | None) -> Path:
@@ -63,7 +57,7 @@ class LanesFile:
         found = {
             name: Setting(value, source)
             for source, table in reversed(tables)
-            for name in FIELDS
+            for name in SETTINGS
             if (value := getattr(table, name, None)) is not None and (name != "effort" or lane.takes_effort)
         }
         return found | asked
@@ -77,7 +71,7 @@ class LanesFile:
         for name, defaults in self._defaults.items():
             lane = self._lane(name)
             for key, value in defaults.items():
-                if why := objection(lane, key, value) if key in FIELDS else "is not provider, model or effort":
+                if why := objection(lane, key, value) if key in SETTINGS else "is not provider, model or effort":
                     raise AunxError(f"{self.path}: defaults.{name}.{key} {why}")
 
     def _lane(self, name: str) -> Lane:

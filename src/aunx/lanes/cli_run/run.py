@@ -12,10 +12,10 @@ from aunx.errors import AunxError, Interrupted
 from aunx.lanes import log
 from aunx.lanes.cli_run.order import Order, StandIns
 from aunx.lanes.cli_run.report import report, show_answer
-from aunx.lanes.cli_run.rules import LanesFile, Setting
+from aunx.lanes.cli_run.rules import LanesFile
 from aunx.lanes.contract import Lane, Reply, Request
 from aunx.lanes.runner import attempt
-from aunx.pick import Pick
+from aunx.pick import Pick, Setting
 from aunx.project import Project
 from aunx.terminal import say
 from aunx.text import one_line

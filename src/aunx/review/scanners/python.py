@@ -1,18 +1,17 @@
 """Syntax errors and ruff's rules, on Python files."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
-from aunx import files, formats, process
+from aunx import files, formats
 from aunx.change import Change, FileChange, split_lines
 from aunx.errors import AunxError
 from aunx.hookspecs import hookimpl
 from aunx.project import Project
+from aunx.review import ruff
 from aunx.review.scan import Hit, Scanner
 from aunx.scratch import scratch_folder
 
@@ -124,13 +123,10 @@ def _copy_name(number: int, path: str) -> str:
 
 def _check(folder: Path, builtins: list[str]) -> list[_Diagnostic] | None:
     """None if some file, which ruff does not name, is nested too deeply for it."""
-    from ruff import find_ruff_bin  # type: ignore[import-untyped]
-
-    # Neither the project's ruff settings nor the caller's variables may switch a rule off.
-    argv = [os.fspath(find_ruff_bin()), "check", "--isolated", "--no-cache", "--ignore-noqa", "--no-respect-gitignore"]
-    argv += ["--exit-zero", "--output-format=json", "--target-version=py314", "--select", _LEADS, "--ignore", _NOISE]
-    argv += ["--config", f"builtins={msgspec.json.encode(builtins).decode()}", "."]
-    finished = process.run(argv, cwd=folder, env={}, timeout=120, limit=256 * files.MIB)
+    # The project's ruff settings may not switch a rule off.
+    words = ["check", "--isolated", "--ignore-noqa", "--no-respect-gitignore", "--exit-zero", "--output-format=json"]
+    words += ["--target-version=py314", "--select", _LEADS, "--ignore", _NOISE]
+    finished = ruff.run(folder, *words, "--config", f"builtins={msgspec.json.encode(builtins).decode()}", ".")
     if finished.signal_name and b"overflowed its stack" in finished.stderr:
         return None
     if not finished.ok or finished.overflowed:
@@ -140,10 +136,10 @@ def _check(folder: Path, builtins: list[str]) -> list[_Diagnostic] | None:
 
 def _declared_builtins(project: Project, tree: str) -> list[str]:
     """Names that the project tells ruff are injected at run time, such as gettext's `_`."""
-    for name in (".ruff.toml", "ruff.toml", "pyproject.toml"):
+    for name in (*ruff.OWN_FILES, "pyproject.toml"):
         if b"builtins" in (data := project.repo.read(tree, project.prefix + name) or b""):
-            table: Any = formats.parse_toml(files.decode(data, name), name)
-            table = table.get("tool", {}).get("ruff", {}) if name == "pyproject.toml" else table
+            table = formats.parse_toml(files.decode(data, name), name)
+            table = (formats.at(table, "tool.ruff", dict) or {}) if name == "pyproject.toml" else table
             return formats.convert(table.get("builtins", []), list[str], name)
     return []
 

@@ -1,4 +1,4 @@
-from aunx.proof.edited import same_code
+from aunx.syntax import same_code
 
 
 def test_code_too_deep_to_compare_is_not_the_same():

@@ -1,31 +1,10 @@
-"""Test files as syntax, so that formatting and comments count for nothing."""
+"""The test functions of a file, and what each does."""
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-
-
-def parse(source: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
-def same_code(old: str, new: str) -> bool:
-    before, after = parse(old), parse(new)
-    return before is not None and after is not None and shape(before) == shape(after)
-
-
-def shape(*nodes: ast.AST) -> str:
-    try:
-        return "\n".join(map(ast.dump, nodes))
-    except RecursionError:
-        return str(id(nodes[0]))  # equal to nothing else
+from aunx.syntax import Function, parse, shape
 
 
 def tests_in(source: str) -> dict[str, Function]:
