@@ -2,36 +2,64 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from aunx import formats
-from aunx.config.load import POLICY_FILES, personal_path, policy_table
+from aunx import formats, neighbours
+from aunx.config.lanes import lane_of
+from aunx.config.load import personal_path
 from aunx.errors import AunxError
 from aunx.project import Project
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+_EVERYTHING = ["*"]
+
 
 class Privacy:
     """The union of `private` in the given trees, HEAD, the index, the work tree and the personal settings.
 
-    So a change cannot lift its own protection. Paths are from the repository's root.
+    So a change cannot lift its own protection. It takes in every project of the repository, and all the files of
+    one that has not selected each of our AIs. Paths are from the repository's root.
     """
 
     def __init__(self, project: Project, trees: Iterable[str] = (), *, everything: bool = False) -> None:
         self._project, self._everything = project, everything
-        self._trees = list(dict.fromkeys([*trees, "HEAD", ":0"]))
+        self._trees = list(dict.fromkeys(trees))
 
     def __bool__(self) -> bool:
-        return bool(self._specs)
+        return bool(self._specs or self._closed)
 
     def covers(self, path: str) -> bool:
+        path = posixpath.normpath(path)
+        if any(self._owns(folder, path) for folder in self._closed):
+            return True
         # Without regard to case, as on the file systems where `Customers/` and `customers/` are one folder.
-        path = posixpath.normpath(path).lower()
+        path = path.lower()
         return any(path.startswith(folder) and spec.match_file(path[len(folder) :]) for folder, spec in self._specs)
+
+    def other_project(self, path: str) -> str | None:
+        """The folder of the project that a path outside ours belongs to."""
+        if path.startswith(self._project.prefix):
+            return None
+        return max((each.folder for each in self._versions if path.startswith(each.folder)), key=len, default=None)
+
+    def _owns(self, folder: str, path: str) -> bool:
+        """A project above ours has no say in who gets our files."""
+        ours = self._project.prefix
+        return path.startswith(folder) and not (ours.startswith(folder) and path.startswith(ours))
+
+    @cached_property
+    def _versions(self) -> list[neighbours.Version]:
+        return list(neighbours.policies(self._project, self._trees)) if self._project.in_repository else []
+
+    @cached_property
+    def _closed(self) -> set[str]:
+        ours = set(map(lane_of, self._project.policy.ais))
+        others = (each for each in self._versions if each.folder != self._project.prefix)
+        return {each.folder for each in others if not ours <= _lanes(each)}
 
     @cached_property
     def _specs(self) -> list[tuple[str, "GitIgnoreSpec"]]:
@@ -57,18 +85,21 @@ class Privacy:
             else:
                 yield pattern.lower()
 
-    def _pattern_lists(self) -> Iterable[tuple[str, list[str]]]:
+    def _pattern_lists(self) -> Iterator[tuple[str, list[str]]]:
         project = self._project
-        yield "", ["*"] * self._everything
+        yield "", _EVERYTHING * self._everything
         yield project.prefix, project.policy.private
         yield project.prefix, project.personal.private
-        if not project.in_repository:
-            return
-        places = [(tree, folder) for tree in self._trees for folder in {"", project.prefix}]
-        blobs = project.repo.blobs(f"{tree}:{folder}{name}" for tree, folder in places for name in POLICY_FILES)
-        for tree, folder in places:
-            # Each file alone, and only this key: an old version need not be valid by today's rules.
-            for name in POLICY_FILES:
-                data = blobs.get(where := f"{tree}:{folder}{name}", b"")
-                if b"private" in data and (found := policy_table({name: data}.get, f"{tree}:{folder}")):
-                    yield folder, formats.convert(found[1].get("private", []), list[str], where)
+        for each in self._versions:
+            try:
+                if each.fault:
+                    raise each.fault
+                yield each.folder, formats.convert(each.table.get("private", []), list[str], each.source)
+            except AunxError:
+                if project.prefix.startswith(each.folder):
+                    raise
+                yield each.folder, _EVERYTHING  # another project's fault must neither stop us nor expose it
+
+
+def _lanes(policy: neighbours.Version) -> set[str]:
+    return {lane_of(name) for name in formats.at(policy.table, "ais", list) or () if isinstance(name, str)}

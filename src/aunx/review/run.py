@@ -106,7 +106,10 @@ class Plan:
                 return "no blast radius"
             if job.sources.is_record(file.path) or self.follow_up.is_our_test(file.path):
                 return "a finding's record or test, which the gate replays"
-            return "" if has_lanes else NO_LANE
+            if not has_lanes:
+                return NO_LANE
+            owner = job.sources.privacy.other_project(file.path)
+            return "" if owner is None else f"the project in {owner or 'the top folder'} reviews it"
 
         return why_not
 
