@@ -1,5 +1,8 @@
 import os
 import signal
+import subprocess
+import sys
+import threading
 import time
 from pathlib import Path
 
@@ -8,6 +11,7 @@ import pytest
 from aunx import process
 from aunx.errors import AunxError
 from aunx.process.child import Child
+from aunx.process.streams import appending
 from aunx.scratch import scratch_folder
 
 
@@ -168,3 +172,29 @@ def test_a_python_whose_posix_spawn_lacks_setsid(monkeypatch):
 
     monkeypatch.setattr(os, "posix_spawnp", refuse)
     assert process.run("exit 3", timeout=60).ending == "exit 3"
+
+
+def test_a_job_ends_when_we_are_killed_outright():
+    # The job waits for its guard, which is the other child of ours.
+    children = '$(grep -ls "^PPid:.$PPID$" /proc/[0-9]*/status | wc -l)'
+    job = f"sleep 600 & echo $! > pid; until [ {children} = 2 ]; do sleep 0.01; done"
+    ours = f"from aunx import process; process.run({job + '; kill -9 $PPID; wait'!r}, timeout=60)"
+    assert subprocess.run([sys.executable, "-c", ours], timeout=120).returncode == -signal.SIGKILL
+    assert has_ended(int(Path("pid").read_text()))
+
+
+def test_a_guard_ends_with_its_job():
+    before = os.listdir("/dev/fd")
+    assert process.run("sleep 0.2", timeout=60).ok
+    assert os.listdir("/dev/fd") == before
+
+
+def test_an_append_waits_for_one_that_is_under_way():
+    log = Path("log")
+    second = threading.Thread(target=lambda: appending(log, b"second\n").__enter__())
+    with appending(log, b"fir") as descriptor:
+        second.start()
+        second.join(0.2)
+        os.write(descriptor, b"st\n")
+    second.join()
+    assert log.read_bytes() == b"first\nsecond\n"

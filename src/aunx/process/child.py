@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import subprocess
 
 _CHUNK = 1 << 16
+_UNGUARDED_SECONDS = 0.02  # a guard would double the cost of a command that ends sooner
 _WORD_BYTES = bytes(range(33, 127))
 _RESTORED = (signal.SIGPIPE, signal.SIGXFSZ)  # Python ignores these, and a child would too
 _job_numbers = itertools.count()
@@ -57,6 +58,7 @@ class Child:
 
     _pid = 0
     _popen: "subprocess.Popen[bytes] | None" = None
+    _guard: "Child | None" = None
     _code: int | None = None
     _in_pipe = _exit_notice = -1
 
@@ -93,10 +95,15 @@ class Child:
         for descriptor in {self._out_pipe, self._err_pipe, self._exit_notice, self._in_pipe} - {-1}:
             self._poller.register(descriptor, select.POLLOUT if descriptor == self._in_pipe else select.POLLIN)
         pause = 0.1 if self._exit_notice >= 0 else 0.002
+        guard_from = time.monotonic() + _UNGUARDED_SECONDS
         while not (stop_at_limit and (self.out.overflowed or self.err.overflowed)):
             stop_if_asked()
-            left = deadline - time.monotonic()
-            for descriptor, _ in self._poller.poll(max(0, min(left, pause)) * 1000):
+            now = time.monotonic()
+            if now >= guard_from and not self._guard:
+                self._start_guard()
+            left = deadline - now
+            wait = min(left, pause, pause if self._guard else guard_from - now)
+            for descriptor, _ in self._poller.poll(max(0, wait) * 1000):
                 if descriptor == self._exit_notice:
                     return True
                 if descriptor == self._in_pipe:
@@ -121,8 +128,16 @@ class Child:
         try:
             self._kill()
         finally:
+            if self._guard:
+                self._guard.close()
             while self._open:
                 os.close(self._open.pop())
+
+    def _start_guard(self) -> None:
+        """A shell that ends the job if we are killed outright. Its input is never sent, and closes when we die."""
+        self._guard = Child()
+        with contextlib.suppress(OSError):
+            self._guard.start(["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"', str(self._pid)], None, {}, b"\n", True)
 
     def _spawn(self, argv: list[str], cwd: Path | None, env: dict[str, str], streams: tuple[int, int, int]) -> None:
         source, out, err = streams

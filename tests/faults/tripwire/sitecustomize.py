@@ -27,6 +27,8 @@ def program(argv):
 
 
 def on_event(event, args):
+    if event in STARTS and "kill -s KILL" in str(args[1]):
+        return  # a job's guard, which starts by the clock
     if event in STARTS:
         take(f"start {program(args[1])}")
     elif event in EFFECTS or (event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)):
