@@ -5,6 +5,7 @@ import os
 import warnings
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+_Documented = Function | ast.ClassDef | ast.Module
 
 
 def parse(source: str | bytes) -> ast.Module | None:
@@ -26,7 +27,7 @@ def shape(*nodes: ast.AST) -> str:
 
 def drop_docstrings(node: ast.AST) -> ast.AST:
     for inner in ast.walk(node):
-        if isinstance(inner, Function | ast.ClassDef | ast.Module):
+        if isinstance(inner, _Documented):
             inner.body = [each for each in inner.body if not _is_bare_string(each)]
     return node
 
@@ -38,6 +39,13 @@ def same_code(old: str, new: str, *, but_for_docstrings: bool = False) -> bool:
     if but_for_docstrings:
         return shape(drop_docstrings(before)) == shape(drop_docstrings(after))
     return shape(before) == shape(after)
+
+
+def doctests(source: str | bytes) -> list[str]:
+    """The docstrings that hold an example."""
+    module = parse(source)
+    owners = (node for node in ast.walk(module) if isinstance(node, _Documented)) if module else ()
+    return [text for node in owners if ">>>" in (text := ast.get_docstring(node) or "")]
 
 
 def _is_bare_string(node: ast.stmt) -> bool:

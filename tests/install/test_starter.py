@@ -58,3 +58,13 @@ def test_a_project_with_its_own_claims_gets_no_starter(checkout):
     checkout.write({"DONE.toml": ""})
     aunx("init", "--yes")
     assert not (checkout.root / "ACCEPTANCE_CHECKS.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "command"),
+    [("python_files = tests.py", "pytest -q"), ("addopts = -q", "manage.py test")],
+)
+def test_djangos_tests_py_is_always_run_by_something(checkout, settings, command):
+    checkout.write({"manage.py": "", "shop/tests.py": "", "tox.ini": f"[pytest]\n{settings}\n"})
+    (check,) = starter_checks(checkout.root)
+    assert check["command"].endswith(command)

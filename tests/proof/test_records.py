@@ -107,9 +107,8 @@ def test_a_record_has_the_smallest_patch_and_replays_without_history(buggy, tmp_
     buggy.git("add", "-A")
     buggy.commit({})
     clone = buggy.clone(tmp_path / "clone", "--depth=1")
-    (replayed,) = replay(
-        clone.project, ledger.load(clone.project), clone.git("rev-parse", "HEAD"), python=buggy.root / ".venv"
-    )
+    clone.make_venv()
+    (replayed,) = replay(clone.project, ledger.load(clone.project), clone.git("rev-parse", "HEAD"))
     assert replayed.ok, replayed.evidence
 
 

@@ -268,3 +268,60 @@ def test_nothing_to_run_and_bad_arguments(buggy):
     assert "git fetch" in buggy.aunx("prove", "--base", "nope").exits(2).stderr
     assert "--python names nope" in buggy.aunx("prove", "--python", "nope").exits(2).stderr
     assert "did not run as Python" in buggy.aunx("prove", "--python", "true").exits(2).stderr
+
+
+def test_the_two_sides_do_not_fail_each_other_over_a_database(fixed, tmp_path):
+    sharing = f"""
+        import sqlite3, time, pager, pytest
+        @pytest.fixture
+        def database():
+            connection = sqlite3.connect({str(tmp_path / "shared.db")!r}, timeout=0)
+            connection.execute("begin exclusive")
+            yield
+            connection.close()
+        def test_it(database):
+            time.sleep(0.3)
+            assert pager.pages(5, 2) == 3
+    """
+    fixed.write({TEST_FILE: sharing})
+    assert prove(fixed, exits=0)[0] == "CONFIRMED"
+
+
+def test_a_missing_name_in_a_task_group_is_still_a_missing_name(fixed):
+    grouped = """
+        import asyncio, pager
+        def run(work):
+            async def task(): work()
+            async def main():
+                async with asyncio.TaskGroup() as group:
+                    group.create_task(task())
+            asyncio.run(main())
+        def test_new(): run(lambda: pager.first())
+        def test_old(): run(lambda: 1 / (pager.pages(5, 2) - 2))
+    """
+    fixed.write({SOURCE: f"{FIXED}def first(): pass\n", TEST_FILE: grouped})
+    assert verdicts(prove(fixed, exits=0)[1]) == {"test_new": "INCONCLUSIVE", "test_old": "CONFIRMED"}
+
+
+def test_a_doctest_in_the_source_proves_a_fix_only_if_it_was_there_before(buggy):
+    def documented(source, result):
+        return source.replace(":\n", f':\n    """\n    >>> pages(5, 2)\n    {result}\n    """\n', 1)
+
+    buggy.commit({"pytest.ini": "[pytest]\naddopts = --doctest-modules\n", SOURCE: documented(BUGGY, 3)})
+    buggy.write({SOURCE: documented(FIXED, 3)})
+    assert prove(buggy, SOURCE, exits=0)[0] == "CONFIRMED"
+    buggy.write({SOURCE: documented(f"{BUGGY}A = 1\n", 2)})
+    assert "its own version" in prove(buggy, SOURCE, exits=1)[1]["pager.pages"]["reason"]
+
+
+def test_a_test_that_needs_an_ignored_dotenv_is_told_so(fixed):
+    fixed.write({".gitignore": ".env\n", ".env": "A=1\n", TEST_FILE: f"open('.env').close()\n{TEST}"})
+    assert "no untracked .env" in prove(fixed, exits=1)[1]["test_last_page"]["reason"]
+
+
+def test_a_source_file_is_not_taken_for_the_ledger_by_its_name(checkout):
+    source = "app.aunx/findings/pager.py"
+    checkout.commit({source: BUGGY})
+    checkout.make_venv("app.aunx/findings")
+    checkout.write({source: FIXED, TEST_FILE: TEST})
+    assert prove(checkout, "--record", exits=0)[0] == "CONFIRMED"

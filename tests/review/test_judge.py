@@ -3,6 +3,7 @@
 import pytest
 
 from aunx import change
+from aunx.review.job import Job
 from aunx.review.run import review
 from tests.review.shop import BUG, BUGGY, CLAIM, DISPROOF, FILES, FIX, MADE_UP, PATH, PROOF, REPAIR, answer, found
 from tests.support import ScriptedLane, needs_sandbox
@@ -146,3 +147,58 @@ def test_another_family_verifies_and_sees_the_projects_conventions(shop):
     assert not reviewer.calls("verify")
     assert all(text in verifier.sent for text in ("def basket():", "def test_last_page():", CLAIM["title"], BUG))
     assert f"   -    return items[start : {FIX}" in verifier.sent
+
+
+DOCUMENTED = BUGGY.replace("    start =", '    """\n    >>> page([1, 2, 3], 1, 2)\n    [1]\n    """\n    start =')
+PAGE = "Paging:\n\n    >>> from shop.paging import page\n    >>> page([1, 2, 3], 1, 2)\n    [1]\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "repair", "reason"),
+    [
+        ("", REPAIR, ""),
+        ("--doctest-modules", REPAIR, f"breaks a test of the project: {PATH}::shop.paging.page"),
+        ("--doctest-modules", REPAIR + edit("    [1]\n", "    [1, 2]\n"), "edits a doctest"),
+        ("--doctest-glob='*.md'", REPAIR, "breaks a test of the project: docs/use.md"),
+    ],
+)
+def test_doctests_count_where_the_project_runs_them(shop, options, repair, reason):
+    shop.commit({"pytest.ini": f"[pytest]\naddopts = {options}\n", "docs/use.md": PAGE})
+    judgement, _ = judged(shop, answer(RIGHT, repair), CLAIM | {"line": 16}, {PATH: DOCUMENTED})
+    assert judgement.verdict == ("INCONCLUSIVE" if reason else "CONFIRMED")
+    assert reason in judgement.reason
+
+
+LAST_FILES = {
+    "fails anyway": ("def test_it(): assert False", "CONFIRMED"),
+    "timed ids": ("@pytest.mark.parametrize('at', [time.time_ns()])\ndef test_it(at): pass", "CONFIRMED"),
+    "breaks": ("def test_it(): assert page([1, 2], 1, 2) == [1]", "INCONCLUSIVE"),
+    "is skipped": ("@pytest.mark.skipif(page([1], 1, 1) == [1], reason='')\ndef test_it(): pass", "INCONCLUSIVE"),
+    "loses a case": (
+        "@pytest.mark.parametrize('n', range(3 - len(page([1], 1, 1))))\ndef test_it(n): pass",
+        "INCONCLUSIVE",
+    ),
+    "no longer loads": ("assert not page([1], 1, 1)\ndef test_it(): pass", "INCONCLUSIVE"),
+}
+
+
+@pytest.mark.parametrize("name", LAST_FILES)
+def test_a_suite_that_runs_in_parts_still_shows_all_that_a_repair_breaks(shop, name):
+    last, verdict = LAST_FILES[name]
+    shop.commit({f"tests/test_part{number}.py": "def test_fine(): pass\n" for number in range(7)})
+    shop.commit({"tests/test_z.py": f"import pytest, time\nfrom shop.paging import page\n{last}\n"})
+    judgement, _ = judged(shop, PROOF)
+    assert judgement.verdict == verdict
+    assert ("breaks a test of the project: tests/test_z.py" in judgement.reason) == (verdict == "INCONCLUSIVE")
+
+
+def test_no_test_is_started_once_the_reviews_time_is_up(shop, monkeypatch):
+    def ask_then_run_out(job, picks, role, *rest):
+        asked = ask(job, picks, role, *rest)
+        job.deadline = 0 if role == "verify" else job.deadline
+        return asked
+
+    ask = Job.ask
+    monkeypatch.setattr(Job, "ask", ask_then_run_out)
+    judgement, _ = judged(shop, PROOF)
+    assert (judgement.verdict, "`review.timeout` passed" in judgement.reason) == ("INCONCLUSIVE", True)

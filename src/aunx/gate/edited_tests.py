@@ -63,12 +63,16 @@ def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, R
 
 
 def _has_lost_its_bug(subject: Subject, old: Record, restored: Overlay) -> bool:
-    """Whether the base's patch applies and is harmless, since the code now guards against the bug elsewhere too."""
+    """Whether the base's patch applies, and even the base's test no longer shows the bug with it.
+
+    The code may now guard against the bug elsewhere too, or need what the patch removes, as a later migration does.
+    """
     with trees.private(subject.view) as view:
         if not (old.undo and old.test and (broken := trees.with_patch(view, subject.tree, old.undo))):
             return False
         trial = Trial(broken, [old.test], restored, seed=old.seed or 0, repeat=False)
-        return _passes(old, run_trials(view, [trial])[0])
+        (result,) = run_trials(view, [trial])
+    return not (result.void or result.fails_as(old.test, failing_anyhow(old).failure))
 
 
 def _results(record: Record, result: TrialResult) -> list[TestResult]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from aunx.gate.former import former_records
 from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
 from aunx.proof import ledger
@@ -13,11 +14,11 @@ from aunx.proof.results import HANG
 from aunx.secrets import mask
 
 
-def judge(subject: Subject, records: Sequence[Record]) -> list[Outcome]:
+def judge(subject: Subject, records: Sequence[Record], jobs: int | None = None) -> list[Outcome]:
     fixed = [record for record in records if record.state == "fixed" and record.test]
-    results = _replay(subject, fixed)
+    results = _replay(subject, fixed, jobs)
     rest = [record for record in fixed if record.id not in results]
-    runs = run_tests(subject.view, rest, subject.tree)
+    runs = run_tests(subject.view, rest, subject.tree, jobs=jobs)
     for record in rest:
         problem = runs[record.id].why_not_passing(record.test or "")
         results[record.id] = not problem, problem or f"{record.test} passes"
@@ -53,7 +54,7 @@ def outcome_of(subject: Subject, record: Record, passed: bool, evidence: str) ->
     )
 
 
-def _replay(subject: Subject, records: list[Record]) -> dict[str, tuple[bool, str]]:
+def _replay(subject: Subject, records: list[Record], jobs: int | None) -> dict[str, tuple[bool, str]]:
     """With a base, only what is new since then, so that the cost does not grow with history."""
     if not records:
         return {}
@@ -62,8 +63,19 @@ def _replay(subject: Subject, records: list[Record]) -> dict[str, tuple[bool, st
         due = [record for record in records if _proof(record) not in merged]
     else:
         due = list(map(failing_anyhow, records))
-    replays = replay(subject.view, due, subject.tree)
-    return {each.record.id: (each.ok, each.evidence) for each in replays if each.applied or subject.base}
+    replays = replay(subject.view, due, subject.tree, jobs=jobs)
+    if not subject.base:
+        older = _older_proofs(subject) if any(each.outgrown for each in replays) else set()
+        excused = {record.id for record in records if _proof(record) in older}
+        replays = [each for each in replays if each.applied and not (each.outgrown and each.record.id in excused)]
+    return {each.record.id: (each.ok, each.evidence) for each in replays}
+
+
+def _older_proofs(subject: Subject) -> set[tuple[object, ...]]:
+    """Those that later work may have outgrown: merged already, or there before the last commit."""
+    context = subject.context
+    commit = context.base or (context.tip and subject.project.repo.resolve(f"{context.tip}^"))
+    return set(map(_proof, former_records(subject.project, commit).values())) if commit else set()
 
 
 def _proof(record: Record) -> tuple[object, ...]:

@@ -54,7 +54,7 @@ class Gate:
                 from aunx.gate.findings import judge
 
                 with progress.step("running the findings' tests"):
-                    outcomes += judge(self._subject, self._records)
+                    outcomes += judge(self._subject, self._records, jobs)
         return outcomes
 
     def decide(self, outcomes: Iterable[Outcome], waive: Iterable[str] = ()) -> Decision:

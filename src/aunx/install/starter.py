@@ -30,8 +30,12 @@ _NO_CONFLICTS = "git --no-pager grep --no-index --exclude-standard -InE '^(<{7}|
 
 
 def starter_checks(root: Path) -> list[Check]:
-    has_python, has_tests = _python_files(root)
-    checks = [*_python_checks(root, has_tests), *_other_suites(root)]
+    texts = {name: as_text(files.read_bytes(root / name)) for name in pytest_config.FILES if (root / name).is_file()}
+    patterns = pytest_config.look_up(texts, "python_files") or pytest_config.DEFAULT_PYTHON_FILES
+    has_python, has_tests = _python_files(root, [pattern.rpartition("/")[2] for pattern in patterns])
+    is_set_up = (root / "conftest.py").is_file() or any(map(pytest_config.settings, texts, texts.values()))
+    by_django = (root / "manage.py").is_file() and not (has_tests and is_set_up)
+    checks = [*_python_checks(root, has_tests, by_django), *_other_suites(root)]
     if not checks and has_python:
         checks = [_check("syntax", "every Python file parses", ["python3", "-c", _PARSE_ALL])]
     return checks or [_check("no-conflict-markers", "no file holds a merge conflict", _NO_CONFLICTS)]
@@ -56,10 +60,10 @@ def _check(id: str, description: str, command: str | list[str]) -> Check:
     return {"id": id, "description": description, "command": command, "timeoutMs": _TIMEOUT_MS}
 
 
-def _python_checks(root: Path, has_tests: bool) -> Iterator[Check]:
+def _python_checks(root: Path, has_tests: bool, by_django: bool) -> Iterator[Check]:
     path = root / "pyproject.toml"
     config = formats.read_toml(path) if path.is_file() else {}
-    if (root / "manage.py").is_file() and not _configures_pytest(root):
+    if by_django:
         yield _check("tests", "the test suite passes", f"{_reach(root, 'django-admin') or ''}python3 manage.py test")
     elif has_tests:
         yield _check("tests", "the test suite passes", _pytest(root)) | {"suite": True}
@@ -69,12 +73,6 @@ def _python_checks(root: Path, has_tests: bool) -> Iterator[Check]:
     # Without these keys, only the project knows what it gives mypy.
     if {"files", "packages"} & set(at(config, "tool.mypy", dict) or ()) and (reach := _reach(root, "mypy")) is not None:
         yield _check("types", "mypy finds nothing", f"{reach}mypy")
-
-
-def _configures_pytest(root: Path) -> bool:
-    paths = [root / name for name in pytest_config.FILES if (root / name).is_file()]
-    has_settings = any(pytest_config.settings(path.name, as_text(files.read_bytes(path))) for path in paths)
-    return has_settings or any((root / name).is_file() for name in ("pytest.ini", "conftest.py"))
 
 
 def _pytest(root: Path) -> str:
@@ -114,13 +112,13 @@ def _has_npm_tests(path: Path) -> bool:
     return bool(script and "no test specified" not in script)
 
 
-def _python_files(root: Path) -> tuple[bool, bool]:
+def _python_files(root: Path, patterns: list[str]) -> tuple[bool, bool]:
     """Whether there is any, and whether one is a test file."""
     found = False
     for _, folders, names in os.walk(root):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SOURCE]
         for name in (name for name in names if name.endswith(".py")):
-            if any(fnmatch(name, pattern) for pattern in pytest_config.DEFAULT_PYTHON_FILES):
+            if any(fnmatch(name, pattern) for pattern in patterns):
                 return True, True
             found = True
     return found, False

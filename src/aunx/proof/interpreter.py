@@ -18,6 +18,12 @@ from aunx.text import clip, one_line
 
 OLDEST = (3, 9)
 
+# By lock file, how to ask the managers that keep a project's environment outside it for its Python.
+_MANAGERS = {
+    "poetry.lock": ("poetry", "env", "info", "--executable"),
+    "Pipfile.lock": ("pipenv", "--py"),
+    "pdm.lock": ("pdm", "info", "--python"),
+}
 # Valid in any Python, so that one too old is named as such.
 _PROBE = """
 import sys
@@ -51,7 +57,7 @@ class Interpreter(msgspec.Struct, frozen=True):
 
 
 def find(project: Project, override: str | Path | None = None, home: str | None = None) -> Interpreter:
-    """The one that a flag, `AUNX_PYTHON` or the config names; else the project's venv; else the caller's.
+    """The one that a flag, `AUNX_PYTHON` or the config names; else the project's environment; else the caller's.
 
     `home` is the folder of the Python project that will run, if that is below the project's root.
     """
@@ -67,7 +73,7 @@ def find(project: Project, override: str | Path | None = None, home: str | None 
     for venv in _project_venvs(project, home):
         if os.path.lexists(venv / "bin/python"):
             return _probe(venv / "bin/python", project.root)
-    for program in _callers_programs():
+    for program in _callers_programs(project.repo.root / home if home else project.root):
         try:
             if (found := _probe(program, project.root)).has_pytest:
                 return found
@@ -100,15 +106,31 @@ def _project_venvs(project: Project, home: str | None) -> Iterator[Path]:
     start = here if here.is_relative_to(project.root) else project.root
     folders = [folder for folder in (start, *start.parents) if folder.is_relative_to(project.repo.root)]
     yield from (folder / name for folder in folders for name in (".venv", "venv"))
-    if not {"VIRTUAL_ENV", "CONDA_PREFIX"} & child_environment().keys():
+    if not _is_activated():
         yield from (other / project.prefix / ".venv" for other in checkouts(project)[1:2])
 
 
-def _callers_programs() -> Iterator[Path]:
+def _callers_programs(folder: Path) -> Iterator[Path]:
     if "_pytest.config" in sys.modules:  # we are a plugin in the project's own test run
         yield Path(sys.executable)
+    if not _is_activated():
+        yield from _managed(folder)
     search = child_environment().get("PATH")
     yield from (Path(found).absolute() for name in ("python", "python3") if (found := shutil.which(name, path=search)))
+
+
+def _is_activated() -> bool:
+    """conda activates its `base` in every shell, so that one says nothing."""
+    env = child_environment()
+    return "VIRTUAL_ENV" in env or ("CONDA_PREFIX" in env and env.get("CONDA_DEFAULT_ENV") != "base")
+
+
+@cache
+def _managed(folder: Path) -> list[Path]:
+    commands = [command for lock, command in _MANAGERS.items() if (folder / lock).is_file()]
+    answers = (process.run(command, timeout=60, cwd=folder) for command in commands)
+    lines = (os.fsdecode(answer.stdout).strip().rpartition("\n")[2] for answer in answers if answer.ok)
+    return [Path(line) for line in lines if os.path.isabs(line)]
 
 
 @cache

@@ -26,6 +26,7 @@ class Layout:
     def __init__(self, project: Project, tree: str) -> None:
         self._project = project
         self._entries = project.repo.entries(tree)
+        self._config_texts: dict[str, dict[str, str]] = {}  # by folder, then by name
         patterns = [*_USUAL_PATTERNS, *self.setting("python_files")]
         # `*.py` is how a project says "all in my test folders"; it does not make the source a test.
         self._names = _any_of(pattern for pattern in patterns if pattern.strip("*") not in ".py")
@@ -80,25 +81,21 @@ class Layout:
         ):
             return name == "test"  # a project or a package may well be called `smoke-test`
         if _IF_TESTS.fullmatch(name):
-            return True
+            # `lab_tests` with migrations is a Django app; `test_app` with them is still the tests' own.
+            return name.startswith("test") or f"{folder}/migrations/0001_initial.py" not in self._entries
         if f"{parent}/__init__.py" in self._entries:
             return False
         is_source = name in ("src", "lib") or f"{folder}/__init__.py" in self._entries
         return bool(_IF_TESTS_OUTSIDE_PACKAGES.fullmatch(name)) or (is_declared and not is_source)
 
-    def setting(self, name: str) -> list[str]:
-        """The words of a pytest setting, from the first of the project's files that has it."""
-        for path, text in self._config_texts.items():
-            if name in text and (value := pytest_config.settings(path, text).get(name)):
-                return pytest_config.words(value)
-        return []
-
-    @cached_property
-    def _config_texts(self) -> dict[str, str]:
-        paths = (self._project.prefix + name for name in pytest_config.FILES)
-        ids = {path: self._entries[path].blob for path in paths if path in self._entries}
-        blobs = self._project.repo.blobs(ids.values())
-        return {path: as_text(blobs.get(blob, b"")) for path, blob in ids.items()}
+    def setting(self, name: str, home: str | None = None) -> list[str]:
+        """The words of a pytest setting of the project, or of the Python project in `home`."""
+        folder = self._project.prefix if home is None else home
+        if folder not in self._config_texts:
+            ids = {name: entry.blob for name in pytest_config.FILES if (entry := self._entries.get(folder + name))}
+            blobs = self._project.repo.blobs(ids.values())
+            self._config_texts[folder] = {name: as_text(blobs.get(blob, b"")) for name, blob in ids.items()}
+        return pytest_config.look_up(self._config_texts[folder], name)
 
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:

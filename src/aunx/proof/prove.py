@@ -11,15 +11,16 @@ from aunx import change as changes
 from aunx.change import FileChange
 from aunx.git import Entry
 from aunx.project import Project
-from aunx.proof import ledger
+from aunx.proof import hints, ledger
 from aunx.proof.edited import edited_definitions
-from aunx.proof.ids import pair_ids
+from aunx.proof.ids import file_of, pair_ids
 from aunx.proof.layout import Layout
 from aunx.proof.ledger import Verdict
 from aunx.proof.results import HANG, Missing, TestResult, TrialResult
 from aunx.proof.seeds import callers_seed, may_fix_an_order
 from aunx.proof.trees import with_entries
 from aunx.proof.trial import HANG_SECONDS, Trial, run_trials
+from aunx.syntax import doctests
 
 NOT_RUN = "not run"
 _COMPILED = (".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".pyx", ".pxd", ".pxi", ".rs", ".f", ".f90", ".cu", ".zig")
@@ -125,7 +126,13 @@ class Prover:
             )
             for id, why in absent.items()
         ]
-        return [msgspec.structs.replace(verdict, seed=trial.seed) for verdict in verdicts]
+        for verdict in verdicts:
+            verdict.seed = trial.seed
+            if verdict.after in ("failed", "error", NOT_RUN):
+                verdict.reason += hints.for_failure(
+                    self.view, self.python, self.layout.home_of_test(verdict.id), verdict.reason
+                )
+        return verdicts
 
     def _judge(self, id: str, after: TestResult, before: TestResult | None, side: TrialResult) -> TestVerdict:
         judged = TestVerdict(id=id, verdict="INCONCLUSIVE", before=NOT_RUN, after=after.outcome, reason="")
@@ -140,7 +147,7 @@ class Prover:
             judged.before, judged.report = _ending(why) if why else NOT_RUN, side.report
         elif before.outcome not in ("passed", "failed"):
             judged.reason = f"{'skipped ' * (before.outcome == 'skipped')}without the change: {before.message}"
-        elif doubt := after.doubt or self._doubt(before) or self._compiled:
+        elif doubt := self._doubt(id, before) or after.doubt or self._compiled:
             judged.reason = doubt
         elif before.is_merely_slow(after):
             judged.reason = f"without the change: {before.message}, which may only be slow; raise `test_timeout`"
@@ -152,8 +159,20 @@ class Prover:
             judged.verdict, judged.reason = "CONFIRMED", before.message
         return judged
 
-    def _doubt(self, before: TestResult) -> str | None:
+    def _doubt(self, id: str, before: TestResult) -> str | None:
+        own = next((file for file in self.source_changes if file.path == self.view.prefix + file_of(id)), None)
+        if own and not doctests(own.old_text) == doctests(own.new_text) != []:
+            return "it is in the source that the change edits, so each side has its own version; move it to a test file"
+        if any(map(self._declares, before.refused_keywords)):
+            return f"missing API: {before.message}"
         return before.doubt if before.missing is None or self._adds(before.missing) else None
+
+    def _declares(self, field: str) -> bool:
+        declaration = re.compile(rf"(?m)^[ \t]+{re.escape(field)} ?(?::| =)")
+        sources = (file for file in self.source_changes if file.path.endswith(".py"))
+        return any(
+            len(declaration.findall(file.new_text)) > len(declaration.findall(file.old_text)) for file in sources
+        )
 
     def _adds(self, missing: Missing) -> bool:
         """An attribute that an object lacks is a bug, unless it is this change that brings the name in."""

@@ -2,6 +2,7 @@
 
 import posixpath
 import shlex
+from collections.abc import Mapping
 from typing import Any
 
 from aunx import formats
@@ -28,6 +29,12 @@ def settings(path: str, text: str) -> dict[str, Any]:
     except AunxError:
         return {}
     return formats.at(table, "ini_options", dict) or table
+
+
+def look_up(texts: Mapping[str, str], name: str) -> list[str]:
+    """The words of a setting, from the first of one folder's files that has it."""
+    values = (settings(file, text).get(name) for file, text in texts.items() if name in text)
+    return words(next(filter(None, values), None))
 
 
 def words(value: object) -> list[str]:

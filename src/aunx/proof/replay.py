@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
 
 import msgspec
 
@@ -22,10 +21,11 @@ class Replay(msgspec.Struct, kw_only=True):
     record: Record
     ok: bool = False
     applied: bool = False  # whether its patch applies
+    outgrown: bool = False  # the test passes, and cannot even run with the patch: later code needs what that removes
     evidence: str = ""
 
 
-def replay(project: Project, records: Sequence[Record], tree: str, *, python: str | Path | None = None) -> list[Replay]:
+def replay(project: Project, records: Sequence[Record], tree: str, *, jobs: int | None = None) -> list[Replay]:
     """One Replay for each record. It needs no history."""
     if not records:
         return []
@@ -34,7 +34,7 @@ def replay(project: Project, records: Sequence[Record], tree: str, *, python: st
         layout = Layout(view, tree)
         ready = [(each, trial) for each in replays if (trial := _with_bug_back(view, tree, layout, each))]
         batches = _Batches(layout, tree, [each.record for each, _ in ready], {})
-        results = run_trials(view, [*batches.trials, *(trial for _, trial in ready)], python=python)
+        results = run_trials(view, [*batches.trials, *(trial for _, trial in ready)], jobs=jobs)
         today = batches.by_record(results)
         for (each, trial), broken in zip(ready, results[len(batches.trials) :], strict=True):
             _judge(each, trial.tests[0], today[each.record.id], broken)
@@ -42,13 +42,13 @@ def replay(project: Project, records: Sequence[Record], tree: str, *, python: st
 
 
 def run_tests(
-    project: Project, records: Sequence[Record], tree: str, overlay: Overlay | None = None
+    project: Project, records: Sequence[Record], tree: str, overlay: Overlay | None = None, jobs: int | None = None
 ) -> dict[str, TrialResult]:
     """By record, the run that held its test."""
     if not records:
         return {}
     batches = _Batches(Layout(project, tree), tree, records, overlay or {})
-    return batches.by_record(run_trials(project, batches.trials))
+    return batches.by_record(run_trials(project, batches.trials, jobs=jobs))
 
 
 class _Batches:
@@ -98,8 +98,10 @@ def _judge(each: Replay, test: str, fixed: TrialResult, broken: TrialResult) -> 
     elif broken.fails_as(test, record.failure):
         each.ok, each.evidence = True, f"{test} passes, and fails with the bug back: {record.failure or 'a failure'}"
     elif not then:
+        each.outgrown = True
         each.evidence = _again(record, f"with the bug back {broken.why_not_passing(test)}")
     elif odd := next((result for result in then if result.outcome != "passed"), None):
+        each.outgrown = not odd.fails
         how = odd.doubt or (f"{odd.signature}, not {record.failure}" if odd.fails else odd.message)
         each.evidence = _again(record, f"with the bug back {test} does not fail as recorded: {how}")
     else:

@@ -34,12 +34,13 @@ class TestResult(msgspec.Struct, kw_only=True):
     report: str = ""
     doubt: str | None = None  # why the outcome says nothing about the project's behaviour
     missing: Missing | None = None  # set when that is the only doubt
+    refused_keywords: list[str] = []  # the test passed them to a library, whose error names them
     flaky: bool = False
     exited: bool = False
     ran_project: bool = False  # a function of the project's source ran in the call phase
     lines: dict[str, set[int]] = {}  # of the traced files' functions, in the call phase, subprocesses included
     import_lines: dict[str, set[int]] = {}
-    contended: bool = False  # it used a port or a file that a run beside it could have held
+    contended: bool = False  # it did not pass, and wrote a file that a run beside it could have written
     seconds: float = 0.0
 
     @property
@@ -61,6 +62,8 @@ class TrialResult(msgspec.Struct, kw_only=True):
     void: str | None = None  # why nothing in this trial can be believed; `tests` is then empty
     report: str = ""  # pytest's account of what could not be collected or started
     no_sandbox: bool = False
+    collected: list[str] = []
+    used_a_service: bool = False  # a port or a database, which a run beside it could have used too
 
     @property
     def problem(self) -> str | None:
@@ -68,6 +71,12 @@ class TrialResult(msgspec.Struct, kw_only=True):
         exits = (f"{id}: {test.message}" for id, test in self.tests.items() if test.exited)
         absences = (f"{id}: {reason}" for id, reason in self.absent.items())
         return self.void or next(absences, None) or next(exits, None) or (None if self.tests else "no test was found")
+
+    @property
+    def may_be_disturbed(self) -> bool:
+        """Whether a test may have failed only because of a run beside this one."""
+        unpassed = [test for test in self.tests.values() if test.outcome in ("failed", "error")]
+        return any(self.used_a_service or test.contended for test in unpassed)
 
     def under(self, id: str) -> list[TestResult]:
         """The results under one id: its own, or those of its parameters."""
@@ -101,6 +110,7 @@ class Reading(msgspec.Struct, kw_only=True):
     trace: Sequence[str]
     untrusted: bool
     discover: bool
+    collect_only: bool
     root: str  # the snapshot's path, which reports leave out
 
     def result(self, rounds: list[dict[str, Any]]) -> TrialResult:
@@ -118,7 +128,13 @@ class Reading(msgspec.Struct, kw_only=True):
             for id, test in tests.items():
                 _add_run(test, later.get(pairs.get(id, "")))
         errors = [entry["report"] for entry in first["uncollected"] if not entry["skipped"]]
-        return TrialResult(tests=tests, absent=self._absent(first, tests), report=self.text("\n".join(errors)))
+        return TrialResult(
+            tests=tests,
+            absent=self._absent(first, tests),
+            report=self.text("\n".join(errors)),
+            collected=first["ids"],
+            used_a_service=any(test.get("shared_service") for facts in rounds for test in facts["tests"]),
+        )
 
     def text(self, raw: str, limit: int = 4000) -> str:
         return clip(redact(raw.replace(f"{self.root}/", "")), limit)
@@ -133,7 +149,7 @@ class Reading(msgspec.Struct, kw_only=True):
             reason = f"its module is skipped: {cause}" if entry["skipped"] else f"collection error: {cause}"
             under = [target for target in self.targets if covers(entry["id"], target)]
             absent.update(dict.fromkeys(under or ([] if entry["skipped"] else [entry["id"]]), reason))
-        absent.update((id, "it never ran") for id in facts["ids"][len(facts["tests"]) :])
+        absent.update((id, "it never ran") for id in facts["ids"][len(facts["tests"]) :] if not self.collect_only)
         if not self.discover:
             known = [*tests, *absent]
             absent |= {target: "no such test" for target in self.targets if not any(covers(target, id) for id in known)}
@@ -146,7 +162,7 @@ class Reading(msgspec.Struct, kw_only=True):
             test = self._finished(raw) if "outcome" in raw else self._cut_short(raw)
             test.lines, test.import_lines, test.seconds = self._lines(facts, str(index)), imported, raw["seconds"]
             test.ran_project = bool(raw.get("ran_project") or test.lines)
-            test.contended = bool(raw.get("shared_port") or (raw.get("shared_file") and test.outcome == "failed"))
+            test.contended = bool(raw.get("shared_file")) and test.outcome != "passed"
             if test.outcome in ("passed", "failed"):
                 test.doubt = self._doubt(raw, test, facts.get("loaded_source", False))
                 if not test.doubt and raw.get("missing"):
@@ -174,6 +190,7 @@ class Reading(msgspec.Struct, kw_only=True):
             message=message,
             report=self.text(raw.get("report", "")),
             exited=bool(raw.get("exited")),
+            refused_keywords=raw.get("refused_keywords", []),
         )
 
     def _cut_short(self, raw: dict[str, Any]) -> TestResult:

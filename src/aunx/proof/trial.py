@@ -34,6 +34,7 @@ class Trial(msgspec.Struct):
     repeat: bool = True  # run twice or more, to find what is flaky
     timeout: float | None = None  # for one test; by default `test_timeout`, and HANG_SECONDS in the sandbox
     discover: bool = False  # `tests` are definitions, which pytest may collect under other ids or not at all
+    collect_only: bool = False
     changed: Mapping[str, bool] = {}  # other files that a test must not just read, and whether each is new
 
 
@@ -52,10 +53,8 @@ def run_trials(
     jobs = jobs or max(2, min(8, os.cpu_count() or 1))
     results = process.side_by_side(run, trials, jobs)
     if jobs > 1 and len(trials) > 1:
-        # A test may have failed only because its twin held the same port or file.
         for index, trial in enumerate(trials):
-            suspects = [test for test in results[index].tests.values() if test.contended and test.outcome != "passed"]
-            if suspects and not (trial.sandbox and project.personal.sandbox):
+            if results[index].may_be_disturbed and not (trial.sandbox and project.personal.sandbox):
                 results[index] = run(trial)
     return results
 
@@ -83,13 +82,15 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
             return TrialResult(absent=dict.fromkeys(targets, "no such file"))
         longest = project.policy.test_timeout
         timeout = trial.timeout or (min(longest, HANG_SECONDS) if trial.sandbox else longest)
-        sources = {*filter(layout.is_source, snapshot.files), *trial.trace} - {project.prefix + path for path in paths}
+        tests = {project.prefix + path for path in paths} - trial.changed.keys()  # a doctest's module is source
+        sources = {*filter(layout.is_source, snapshot.files), *trial.trace} - tests
         job = {
             "arguments": [f"--rootdir={snapshot.project_root}", *map(str, files)],
             "rootdir": str(snapshot.project_root),
             "checkout": str(project.repo.root),
             "tests": targets,
             "discover": trial.discover,
+            "collect_only": trial.collect_only,
             # To name a test is to ask for it, even if `-m "not slow"` is in the project's options.
             "keep_filters": trial.discover or not all("::" in target for target in targets),
             "sources": list(sources),
@@ -104,6 +105,7 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
             trace=trial.trace,
             untrusted=trial.sandbox,
             discover=trial.discover,
+            collect_only=trial.collect_only,
             root=str(snapshot.root),
         )
         return _supervise(project, trial, snapshot, snapshot.root / home, job, reading)

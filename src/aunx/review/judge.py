@@ -13,16 +13,17 @@ from aunx.proof.ids import pair_ids
 from aunx.proof.results import TrialResult
 from aunx.proof.trial import Trial, run_trials
 from aunx.review import repair, suite
+from aunx.review.breakage import Breakage, CannotRun
 from aunx.review.finding import Finding, Judgement
 from aunx.review.outline import Outline
 from aunx.review.prompts import Edit, Refutation, VerifyAnswer
 from aunx.review.reach import CitedCode
 from aunx.review.sources import Sources
 from aunx.review.tidy import tidy
+from aunx.syntax import doctests
 from aunx.text import clip
 
 _MAX_TEST_CHARACTERS = 50_000
-_FEW_TESTS = 10
 # Ways to see a function's text that open no file, so the trial's watch on files misses them.
 _INSPECTION = r"\b(?:getsource\w*|__code__|co_(?:code|consts|names)|linecache|get_source)\b|\b(?:import|from) +dis\b"
 
@@ -182,43 +183,21 @@ class Judge:
         return None
 
     def _broken_by(self, repaired: dict[str, bytes]) -> Judgement | None:
-        names = Outline(self._sources.lines(self._claim.file, local=True) or []).names_at(self._claim.line)
-        paths = suite.tests_for(self._sources, [self._claim.file, *repaired], names)
-        if not paths:
-            return None
-        targets = [path.removeprefix(self._project.prefix) for path in paths]
-        before, after = self._both_sides(targets, repaired, repeat=False)
-        if before.void or after.void:
-            return inconclusive(f"the project's own tests could not run: {before.void or after.void}")
-        if broken := self._still_broken(_broken(before, after), repaired):
-            id, report = next(iter(broken.items()))
-            return inconclusive(f"the repair breaks a test of the project: {id}", retry=True, report=report)
-        if before.absent and not any(test.outcome == "passed" for test in before.tests.values()):
-            return inconclusive(f"the project's own tests could not run: {before.problem}")
+        sources = self._sources
+        for path, content in repaired.items():
+            if suite.runs_docstrings(sources, path) and doctests(self._content(path)) != doctests(content):
+                return inconclusive("the repair edits a doctest, which is a test of the project", retry=True)
+        names = Outline(sources.lines(self._claim.file, local=True) or []).names_at(self._claim.line)
+        paths = suite.tests_for(sources, [self._claim.file, *repaired], names)
+        try:
+            broken = Breakage(sources, repaired).first_in([path.removeprefix(self._project.prefix) for path in paths])
+        except CannotRun as why:
+            return inconclusive(f"the project's own tests could not run: {why}")
+        if broken:
+            return inconclusive(
+                f"the repair breaks a test of the project: {broken.id}", retry=True, report=broken.report
+            )
         return None
-
-    def _still_broken(self, broken: dict[str, str], repaired: dict[str, bytes]) -> dict[str, str]:
-        """A second look at a few tests: one that depends on timing may have failed by chance."""
-        if not 0 < len(broken) <= _FEW_TESTS:
-            return broken
-        before, after = self._both_sides(list(broken), repaired, repeat=True)
-        cleared = {id for id, test in after.tests.items() if test.outcome == "passed"}
-        cleared |= {id for id, test in before.tests.items() if test.flaky}
-        return {id: report for id, report in broken.items() if id not in cleared}
-
-    def _both_sides(self, targets: list[str], repaired: dict[str, bytes], repeat: bool) -> list[TrialResult]:
-        # The repair is model-written too, so these runs are sandboxed as well.
-        sides = [
-            Trial(self._tree, targets, side, sandbox=True, repeat=repeat, discover=True) for side in ({}, repaired)
-        ]
-        return run_trials(self._project, sides)
-
-
-def _broken(before: TrialResult, after: TrialResult) -> dict[str, str]:
-    """The report of each test that passed before, and no longer does."""
-    pairs = pair_ids(before.tests, after.tests)
-    passed = {id: after.tests.get(pairs.get(id, "")) for id, test in before.tests.items() if test.outcome == "passed"}
-    return {id: now.report if now else "" for id, now in passed.items() if not (now and now.outcome == "passed")}
 
 
 def _test_source(answer: VerifyAnswer) -> str:

@@ -18,7 +18,9 @@ _FIXTURE_METHODS = {"setUp", "asyncSetUp", "tearDown", "asyncTearDown"}
 _NO_ATTRIBUTE = re.compile(
     r"(module|type object|<module|<class)?.*?(?:has no attribute|does not have the attribute) '(\w+)'"
 )
-_BAD_CALL = re.compile(r"unexpected keyword argument '(\w+)'|takes (?:no|.* positional) argument|missing \d+ required")
+_BAD_CALL = re.compile(
+    r"unexpected keyword arguments?:? '(\w+)'|takes (?:no|.* positional) argument|missing \d+ required"
+)
 Frames = list[tuple[FrameType, int]]
 
 
@@ -33,7 +35,8 @@ def describe(error: BaseException, test: CodeType | None, places: Places) -> dic
         "signature": f"{name} at statement {statement}" if statement else name,
         "message": _message(error)[:2000],
         "report": report(error, places),
-        "missing": _missing_api(error, places) or (error.__context__ and _missing_api(error.__context__, places)),
+        "missing": next(filter(None, (_missing_api(each, places) for each in _with_causes(error))), None),
+        "refused_keywords": [] if in_project else _refused_keywords(error, [frame.f_code for frame, _ in own]),
         "in_fixture": not own and any(frame.f_code.co_name in _FIXTURE_METHODS for frame, _ in frames),
         "exited": isinstance(error, SystemExit) and not in_project,
     }
@@ -52,6 +55,25 @@ def report(error: BaseException, places: Places) -> str:
 
 def _frames(error: BaseException) -> Frames:
     return list(traceback.walk_tb(error.__traceback__))
+
+
+def _with_causes(error: BaseException) -> list[BaseException]:
+    """The error, the one that was being handled, and the members of either if it is a group."""
+    found = [error, *filter(None, [error.__context__])]
+    for each in found:  # grows as it goes
+        members = getattr(each, "exceptions", None)
+        if isinstance(members, tuple) and len(found) < 100:
+            found += [member for member in members if isinstance(member, BaseException)]
+    return found
+
+
+def _refused_keywords(error: BaseException, test: list[CodeType]) -> list[str]:
+    """The test's keyword arguments that a library's error names, as an ORM's does for a field that it does not know."""
+    if isinstance(error, AssertionError):
+        return []
+    spelt = [name for code in test for names in code.co_consts if isinstance(names, tuple) for name in names]
+    keywords = {part for name in spelt if isinstance(name, str) for part in name.split("__")}
+    return sorted(keywords.intersection(re.findall(r"\w+", _message(error))))
 
 
 def _message(error: BaseException) -> str:

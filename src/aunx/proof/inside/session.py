@@ -28,6 +28,7 @@ _OVERRIDES: dict[str, Any] = {
     **dict.fromkeys(("collectonly", "setuponly", "setupplan", "looponfail", "distload", "testmon"), False),
     **dict.fromkeys(("maxfail", "numprocesses", "reruns", "randomly_seed"), 0),
     **dict.fromkeys(("randomly_reorganize", "random_order_enabled", "forked"), False),
+    "reuse_db": False,  # pytest-django would show the old code a database that the new code has migrated
     **dict.fromkeys(("xmlpath", "basetemp"), None),
     "dist": "no",
     "tx": [],
@@ -70,6 +71,9 @@ class Session:
         self._override(early_config.known_args_namespace)
         self._orders = self._fork()
         self._send = self._orders.send
+        if hasattr(early_config.known_args_namespace, "reuse_db"):
+            # pytest-django adds this to the name of each test database, so no other run's is touched.
+            os.environ["TOX_PARALLEL_ENV"] = f"aunx{os.urandom(4).hex()}"
         self._watch = Watch(self._places, lambda name, value: self._send("note", name=name, value=value))
         gc.enable()
         self._thresholds = gc.get_threshold()
@@ -134,7 +138,7 @@ class Session:
         is_steady = self._prepare_screens(items)
         faulthandler.enable(self._orders.dump)
         faulthandler.register(signal.SIGXCPU, self._orders.dump)
-        for index in range(self._orders.start, len(items)):
+        for index in range(self._orders.start, 0 if self._job["collect_only"] else len(items)):
             self._send("start", index=index)
             chance = random.getstate()
             result = self._run(items, index)

@@ -19,6 +19,8 @@ _LIBRARY = os.path.dirname(os.__file__)
 _HONEST_READERS = re.compile(r"(traceback|warnings|runpy|doctest|pdb|logging/__init__)(\.py|>)$")
 _LOADING = {"get_code", "exec_module", "_find_and_load", "stack", "getouterframes"}
 _MOST_CALLS = 20_000  # watching calls slows a test several times over
+# Their connections are made in C, which raises no audit event.
+_DATABASE_CLIENTS = {"psycopg", "psycopg2", "MySQLdb", "mariadb", "pyodbc", "pymssql", "cx_Oracle", "oracledb"}
 _WRITING = os.O_WRONLY | os.O_RDWR
 
 
@@ -95,7 +97,7 @@ class Watch:
             "os.system": self._on_command,
             "os.fork": lambda: self._say("spawned", True),
             "os.mkdir": lambda path, *rest: self._on_write(path),
-            "sqlite3.connect": self._on_write,
+            "sqlite3.connect": lambda path: self._on_write(path, "shared_service"),
             "socket.bind": self._on_address,
             "socket.connect": self._on_address,
         }
@@ -107,9 +109,11 @@ class Watch:
             del linecache.cache[file]  # `inspect.getsource` must open it again
 
     def end(self) -> None:
+        self._look_for_clients()
         self._noted = None
 
     def look_for_project_code(self) -> None:
+        self._look_for_clients()  # now too, since a test that waits for a lock may never end
         self._calls_left = _MOST_CALLS
         sys.settrace(self._on_call)
         threading.settrace(self._on_call)
@@ -117,6 +121,10 @@ class Watch:
     def stop_looking(self) -> None:
         sys.settrace(lines.on_call if settings["trace"] else None)
         threading.settrace(lines.on_call if settings["trace"] else None)
+
+    def _look_for_clients(self) -> None:
+        if any(name in sys.modules for name in _DATABASE_CLIENTS):
+            self._say("shared_service", True)
 
     def _say(self, name: str, value: Any) -> None:
         if self._noted is not None and name not in self._noted:
@@ -189,14 +197,16 @@ class Watch:
                 self._say("read", self._places.shown(os.path.realpath(word)))
             program = program if word.startswith("-") else word
 
-    def _on_write(self, path: Any) -> None:
+    def _on_write(self, path: Any, note: str = "shared_file") -> None:
         name = "" if isinstance(path, int) else os.fsdecode(path)
         if os.path.isabs(name) and not name.startswith((self._scratch, "/dev/")) and "__pycache__" not in name:
-            self._say("shared_file", True)
+            self._say(note, True)
 
     def _on_address(self, socket: Any, address: Any) -> None:
         if isinstance(address, tuple) and address[1]:
-            self._say("shared_port", True)
+            self._say("shared_service", True)
+        elif isinstance(address, (str, bytes)):
+            self._on_write(address, "shared_service")
 
 
 def _is_standard(file: str) -> bool:

@@ -1,0 +1,114 @@
+"""Real Django and poetry, installed for these tests alone."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.gate.projects import failed, gate
+from tests.proof.conftest import BUGGY, FIXED, TEST, prove, verdicts
+from tests.support import INSTALLER_ENV, Checkout
+
+MODELS = """\
+from django.db import models
+
+
+class Item(models.Model):
+    name = models.CharField(max_length=20)
+"""
+PRICE = "    price = models.IntegerField(default=0)\n"
+SITE = {
+    ".gitignore": "*.sqlite3*\n",
+    "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings\npython_files = tests.py\npythonpath = .\n",
+    "settings.py": """
+        INSTALLED_APPS = ["lab_tests"]
+        DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+        DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+    """,
+    "lab_tests/__init__.py": "",
+    "lab_tests/models.py": MODELS,
+}
+TESTS = "import pytest\nfrom lab_tests.models import Item\n\npytestmark = pytest.mark.django_db\n\n\n"
+
+
+def install(checkout, venv, *requirements):
+    checkout.run("uv", "venv", "-q", "--python", sys.executable, venv, env=INSTALLER_ENV).exits(0)
+    options = ("-q", "--compile-bytecode", "--python", venv)
+    checkout.run("uv", "pip", "install", *options, *requirements, env=INSTALLER_ENV).exits(0)
+
+
+@pytest.fixture
+def site(checkout):
+    """Its app is named like a folder of tests."""
+    install(checkout, ".venv", "django", "pytest-django")
+    migrate(checkout, SITE)
+    checkout.git("add", "-A")
+    checkout.commit({})
+    return checkout
+
+
+def migrate(site, files):
+    site.write(files)
+    site.run(".venv/bin/python", "-m", "django", "makemigrations", "lab_tests", "--settings=settings").exits(0)
+
+
+def test_a_new_field_proves_nothing_whatever_database_was_kept(site, tmp_path):
+    database = tmp_path / "kept.sqlite3"
+    shared = f"DATABASES['default']['TEST'] = {{'NAME': {str(database)!r}}}\n"
+    site.commit({"settings.py": site.read("settings.py") + shared})
+    site.commit({"pytest.ini": SITE["pytest.ini"] + "addopts = --reuse-db\n"})
+    tests = """def test_old(): Item.objects.create(name="a")
+def test_keyword(): Item(price=2)
+def test_lookup(): Item.objects.filter(price__gt=2)
+"""
+    migrate(site, {"lab_tests/models.py": MODELS + PRICE, "lab_tests/tests.py": TESTS + tests})
+    site.run(".venv/bin/pytest", "-q").exits(0)
+    kept = database.read_bytes()
+    _, found = prove(site, exits=1)
+    assert verdicts(found) == {
+        "test_old": "NOT_REPRODUCED",
+        "test_keyword": "INCONCLUSIVE",
+        "test_lookup": "INCONCLUSIVE",
+    }
+    assert found["test_lookup"]["reason"].startswith("missing API")
+    assert (database.read_bytes(), list(tmp_path.glob("kept*"))) == (kept, [database])
+
+
+def test_a_fix_by_migration_outlasts_the_next_migration(site):
+    test = """def test_unique():
+    Item.objects.create(name="a")
+    with pytest.raises(Exception, match="UNIQUE"):
+        Item.objects.create(name="a")
+"""
+    unique = MODELS.replace("=20", "=20, unique=True")
+    migrate(site, {"lab_tests/models.py": unique, "lab_tests/tests.py": TESTS + test})
+    prove(site, "--record", exits=0)
+    site.git("add", "-A")
+    merged = site.commit({})
+    migrate(
+        site, {"lab_tests/models.py": unique + PRICE, "lab_tests/tests.py": f"{TESTS}{test}def test_more(): pass\n"}
+    )
+    site.git("add", "-A")
+    site.commit({})
+    assert failed(gate(site)) == failed(gate(site, merged)) == {}
+    assert "does not fail as recorded" in failed(gate(site, f"{merged}^")).popitem()[1]
+
+
+def test_without_pytest_django_the_reason_names_it(site):
+    site.commit({"pytest.ini": "[pytest]\npython_files = tests.py\npythonpath = .\n"})
+    site.write({"lab_tests/tests.py": f"{TESTS}def test_it(): pass\n"})
+    assert "need pytest-django" in prove(site, exits=1)[1]["test_it"]["reason"]
+
+
+def test_poetrys_environment_is_found_outside_the_project(checkout, home, tmp_path):
+    install(Checkout(tmp_path), "poetry", "poetry")
+    project = '[tool.poetry]\npackage-mode = false\n[tool.pytest.ini_options]\npythonpath = ["."]\n'
+    checkout.commit({"pyproject.toml": project, "poetry.lock": "", "pager.py": f"import six\n{BUGGY}"})
+    checkout.write({"pager.py": f"import six\n{FIXED}", "test_pager.py": TEST})
+    reason = prove(checkout, exits=1)[1]["test_last_page"]["reason"]
+    assert f"No module named 'six'. The tests ran in {Path(sys.executable).parent}" in reason
+    (home / "bin/poetry").symlink_to(tmp_path / "poetry/bin/poetry")
+    checkout.run("poetry", "env", "use", Path(sys.executable).resolve()).exits(0)
+    venv = checkout.run("poetry", "env", "info", "--path").exits(0).stdout.strip()
+    checkout.run("uv", "pip", "install", "-q", "--python", venv, "pytest", "six", env=INSTALLER_ENV).exits(0)
+    assert prove(checkout, exits=0)[0] == "CONFIRMED"
