@@ -69,3 +69,12 @@ def test_a_bad_private_pattern_is_named_and_can_be_mended(checkout):
         Privacy(checkout.project).covers("a")
     checkout.write({"aunx.toml": "private = []\n"})
     assert Privacy(checkout.project).covers("old/a")
+
+
+@pytest.mark.parametrize("selected", ["claude", "claude-code"])
+@pytest.mark.parametrize("table", ["claude", "claude-code"])
+def test_a_lanes_table_is_found_under_either_name(checkout, selected, table):
+    checkout.write({"aunx.toml": f'ais = ["{selected}"]\n'})
+    add_personal_config(f'[lanes.{table}]\ncommand = ["true"]\nmodel = "mine"\n')
+    route = checkout.aunx("route", "add a flag to sync", "--json").exits(0).json
+    assert (route["lane"], route["model"]) == ("claude", "mine")

@@ -1,3 +1,3 @@
 """The core that the `aunx` command, the pytest plugin and the git hooks share."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -134,7 +134,9 @@ def test_the_life_of_a_once_item(checkout, tmp_path, monkeypatch, capsys):
     clone.git("push", "-q")
     assert [*verdicts()] == ["RETIRED", "RETIRED"]
     assert [*verdicts("--base", "HEAD~")] == ["NOT_MET", "FAIL"]
-    clone.git("remote", "remove", "origin")
+    clone.git("remote", "rename", "origin", "upstream")
+    assert [*verdicts()] == ["RETIRED", "RETIRED"]
+    clone.git("remote", "remove", "upstream")
     assert [*verdicts()] == ["NOT_MET", "FAIL"]  # nothing retires on a guess
 
 

@@ -6,6 +6,9 @@ import time
 
 import pytest
 
+from aunx.cli.main import main
+from aunx.delegation.kept import KeptWork
+from aunx.errors import AunxError
 from tests.delegation.conftest import CLEAN, checks, failed, shell_lane, state_of
 from tests.support import ScriptedLane, step
 
@@ -183,3 +186,14 @@ def test_an_interrupted_wave_resumes(aunx, checkout, critic, home, number):
     assert [part["resumed"] for part in aunx(*GO).exits(0).json["slices"]] == [True, False]
     assert (home / "built").read_text() == "a\n"
     assert not os.listdir(os.environ["TMPDIR"])
+
+
+def test_every_ref_of_a_wave_is_written_under_its_lock(checkout, maker, monkeypatch):
+    def keep_if_locked(kept, *rest):
+        with pytest.raises(AunxError, match="already running"), kept.locked():
+            pass
+        written.append(keep(kept, *rest))
+
+    keep, written = KeptWork.keep, []
+    monkeypatch.setattr(KeptWork, "keep", keep_if_locked)
+    assert (main(list(GO)), len(written)) == (0, 3)

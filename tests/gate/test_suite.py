@@ -66,3 +66,10 @@ def test_moving_renaming_and_reformatting_list_nothing(checkout):
         }
     )
     assert noted(gate(checkout, base)) == {}
+
+
+def test_tests_are_known_by_the_projects_own_names(checkout):
+    named = {"shop/tests.py": TESTS, "a_spec.py": TESTS}
+    base = checkout.commit({CHECKS: checks(easy="true"), "pytest.ini": "[pytest]\npython_files = *_spec.py\n", **named})
+    checkout.commit(dict.fromkeys(named, ""))
+    assert set(noted(gate(checkout, base))) == {f"deleted-tests:{name}" for name in named}

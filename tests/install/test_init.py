@@ -285,7 +285,7 @@ def test_at_a_terminal_enter_selects_nothing_and_no_writes_nothing(checkout, hom
 def test_at_a_terminal_a_wrong_name_is_asked_again(checkout, home, answers, capsys):
     for name in ("codex", "claude"):
         program(home / "bin" / name, "")
-    answers += ["clod", "all", "grok", "Claude", "y", "y", "y"]
+    answers += ["clod", "all", "grok", "none", "Claude", "y", "y", "y"]
     aunx("init")
     assert "Found on PATH: claude-code, codex\nunknown AI clod" in capsys.readouterr().out
     assert (checkout.project.policy.main, checkout.project.policy.ais) == ("claude-code", ["claude-code", "codex"])

@@ -2,8 +2,10 @@
 
 import socket
 
+from aunx.cli.main import main
 from aunx.proof import report
 from aunx.proof.prove import Proof, TestVerdict
+from aunx.proof.trial import run_trials
 from tests.proof.conftest import BUGGY, FIXED, SOURCE, TEST, TEST_FILE, TEST_ID, prove, verdicts
 
 OLD = """
@@ -325,3 +327,16 @@ def test_a_source_file_is_not_taken_for_the_ledger_by_its_name(checkout):
     checkout.make_venv("app.aunx/findings")
     checkout.write({source: FIXED, TEST_FILE: TEST})
     assert prove(checkout, "--record", exits=0)[0] == "CONFIRMED"
+
+
+def test_every_run_without_the_change_keeps_to_a_short_test_timeout(buggy, monkeypatch):
+    def note_and_run(project, trials, **options):
+        timeouts.extend(trial.timeout for trial in trials if trial.seed)
+        return run_trials(project, trials, **options)
+
+    timeouts = []
+    monkeypatch.setattr("aunx.proof.prove.run_trials", note_and_run)
+    monkeypatch.setattr("aunx.proof.prove._OTHER_SEEDS", 1)
+    buggy.commit({"aunx.toml": "test_timeout = 9\n", SOURCE: FIXED})
+    buggy.write({SOURCE: f"{FIXED}A = sorted([])\n", TEST_FILE: TEST})
+    assert (main(["prove"]), timeouts) == (1, [9])
