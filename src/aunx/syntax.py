@@ -41,11 +41,20 @@ def same_code(old: str, new: str, *, but_for_docstrings: bool = False) -> bool:
     return shape(before) == shape(after)
 
 
-def doctests(source: str | bytes) -> list[str]:
-    """The docstrings that hold an example."""
+def doctests(source: str | bytes) -> list[tuple[str, str]]:
+    """Each example in a module's docstrings, with what it expects."""
     module = parse(source)
     owners = (node for node in ast.walk(module) if isinstance(node, _Documented)) if module else ()
-    return [text for node in owners if ">>>" in (text := ast.get_docstring(node) or "")]
+    return [each for node in owners if ">>>" in (text := ast.get_docstring(node) or "") for each in _examples(text)]
+
+
+def _examples(docstring: str) -> list[tuple[str, str]]:
+    from doctest import DocTestParser
+
+    try:
+        return [(example.source, example.want) for example in DocTestParser().get_examples(docstring)]
+    except ValueError:
+        return [(docstring, "")]
 
 
 def _is_bare_string(node: ast.stmt) -> bool:

@@ -177,10 +177,16 @@ def test_a_draft_loses_no_entry_runs_nothing_and_keeps_no_idle_probe(lane, check
 
 def test_a_draft_needs_a_lane_that_may_see_the_brief_and_answers(lane, checkout, capsys):
     lane.script(verify="Sorry.")
-    checkout.write({"BRIEF.md": BRIEF, "customers/BRIEF.md": BRIEF})
+    checkout.write({"BRIEF.md": BRIEF, "customers/BRIEF.md": f"{BRIEF}- and more\n"})
     assert (aunx("done", "draft"), aunx("done", "draft", "customers/BRIEF.md")) == (2, 2)
     assert lane.calls() == []
     assert aunx("done", "draft", "BRIEF.md") == 1
     out, err = capsys.readouterr()
     assert out == ""
     assert "no local lane" in err
+
+
+def test_a_copy_of_a_private_file_is_not_asked_about(checkout, lane):
+    checkout.write({"copy.md": checkout.read("customers/list.md")})
+    outcome = judge(**ASK | {"file": "copy.md"})
+    assert (outcome.verdict, "no local lane" in outcome.evidence, lane.calls()) == ("UNVERIFIABLE", True, [])

@@ -271,3 +271,47 @@ def test_a_kill_leaves_the_checkout_alone(checkout, critic, home, number):
         assert (child.returncode, os.listdir(os.environ["TMPDIR"])) == (130, [])
     assert state_of(checkout) == before
     assert checkout.git("branch") == "* main"
+
+
+DOCUMENTED = 'def greet():\n    """\n    >>> greet()\n    {!r}\n    """\n    return ""\n'
+JUDGES = {
+    "tests/snapshots/a.snap": ("hello", "", "grep -qv hello tests/snapshots/a.snap"),
+    "tests/expected/prompt.txt": ("hello", "", "grep -qv hello tests/expected/prompt.txt"),
+    "hooks/tests/test_app.py": ("exit(1)", "", "python hooks/*/*.py"),
+    "spec/app_spec.py": ("exit(1)", "", "python spec/app_spec.py"),
+    "web/app.test.js": ("hello", "", "grep -qv hello web/*"),
+    "scripts/run_tests.sh": ("false", "true", "make"),
+    "doc.py": (DOCUMENTED.format("hello"), DOCUMENTED.format(""), "python -m doctest doc.py"),
+    "guide.md": (">>> 1\n2", ">>> 1\n1", "python -m doctest guide.md"),
+}
+
+
+@pytest.mark.parametrize("path", JUDGES)
+def test_a_pass_that_needs_the_lanes_edit_to_any_kind_of_test_is_unverified(aunx, checkout, maker, path):
+    before, after, command = JUDGES[path]
+    checkout.commit({"pytest.ini": "[pytest]\npython_files = *_spec.py\n", path: f"{before}\n"})
+    checkout.commit({"Makefile": b"all:\n\tsh scripts/run_tests.sh\n"})
+    builds(maker, WORK | {path: f"{after}\n"})
+    assert failed(aunx(*GO, "--verify", command).exits(1).json) == ["edited-tests"]
+
+
+@pytest.mark.parametrize("folder", ["lib/fixtures", "lib/testing"])
+def test_source_in_a_folder_named_like_tests_is_source(aunx, checkout, maker, folder):
+    checkout.commit({f"{folder}/calc.py": "x = 1\n", "tests/test_app.py": ""})
+    builds(maker, WORK | {f"{folder}/calc.py": "x = 2\n"})
+    aunx(*GO, "--verify", f"grep 2 {folder}/calc.py").exits(0)
+
+
+def test_work_that_git_ignores_is_named(aunx, checkout, maker):
+    checkout.commit({".gitignore": "lib/\n__pycache__/\n"})
+    builds(maker, WORK | {"web/lib/helper.js": "", "__pycache__/app.pyc": ""})
+    (note,) = aunx(*GO).exits(0).json["notes"]
+    assert note.endswith("were not kept: web/lib/helper.js")
+
+
+def test_private_work_is_not_put_to_a_remote_lane_as_a_done_item(aunx, checkout, critic):
+    agreed = {"verdict": "MET", "quotes": [{"file": "app.py", "quote": "return 'hello'"}]}
+    ScriptedLane("maker", local=True, plan="1.", build=step("Done.", write=WORK), review=CLEAN, verify=agreed)
+    checkout.commit({"DONE.toml": '[[done]]\nid = "a"\nclaim = "It greets"\nask = true\nfile = "app.py"\n'})
+    aunx(*GO, "--private").exits(0)
+    assert not critic.calls()

@@ -123,3 +123,10 @@ def test_no_answer_and_bad_input(aunx, reader):
     assert not any(line.startswith(("CITED", "::")) for line in ran.stdout.splitlines())
     assert "gone.py: no such file" in aunx("read", "How often?", "gone.py").exits(2).stderr
     assert "question is empty" in aunx("read", " ", "src").exits(2).stderr
+
+
+def test_a_mark_with_no_citation_behind_it_is_a_false_one(aunx, reader):
+    reader.script(read=answer(("src/net.py", 3, LIMIT), text="Three [1], as `[7]` and tries[8] show."))
+    aunx("read", "How often?", "src").exits(0)
+    reader.script(read=answer(("src/net.py", 3, LIMIT), text="Three times [1], and it backs off [2]."))
+    assert "1 of 2 citations found" in aunx("read", "How often?", "src").exits(1).stdout

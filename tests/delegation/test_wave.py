@@ -197,3 +197,16 @@ def test_every_ref_of_a_wave_is_written_under_its_lock(checkout, maker, monkeypa
     keep, written = KeptWork.keep, []
     monkeypatch.setattr(KeptWork, "keep", keep_if_locked)
     assert (main(list(GO)), len(written)) == (0, 3)
+
+
+def test_a_slice_built_in_private_is_not_resumed_in_the_open(aunx, checkout, critic):
+    ScriptedLane("maker", local=True, build=[writes("a"), writes("b", {})], review=CLEAN)
+    aunx(*GO, "--private").exits(1)
+    assert [part["resumed"] for part in aunx(*GO, "--private").exits(1).json["slices"]] == [True, False]
+    assert [part["resumed"] for part in aunx(*GO).exits(1).json["slices"]] == [False, False]
+
+
+def test_a_glob_that_finds_only_private_files_is_private(aunx, checkout, maker):
+    checkout.commit({"customers/acme.py": "x = 1\n"})
+    checkout.write({"PLAN.toml": entry("a", files=["**/acme.py"])})
+    assert "no local lane can build" in aunx(*GO).exits(2).stderr

@@ -35,7 +35,7 @@ def project(checkout):
 def collected(checkout, script, local=False):
     with workspace(checkout.project, checkout.git("rev-parse", "HEAD"), local=local) as copy:
         subprocess.run(["sh", "-ec", script], cwd=copy.folder, env=copy.env, check=True)
-        edits, refused = copy.collect()
+        edits, refused, _ = copy.collect()
         return copy.keep(edits, "work"), sorted(edits), refused
 
 

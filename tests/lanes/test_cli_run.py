@@ -189,7 +189,7 @@ def test_verify_runs_the_brief_then_the_flags_and_stops_at_a_failure(cli_run, mo
     ("text", "commands", "warns"),
     [
         ("**Verify commands.**\n\n a\n<!-- b\nc -->\n<hint>\n$ d\n**Next.** e\nf", ["a", "d"], False),
-        ("```\n## Verify commands\na\n```\n## Verify commands\nb\n### c\n## Verify commands\nd", ["b"], False),
+        ("```\n## Verify commands\na\n```\n## Verify commands\nb\n### c\n## Verify commands\nd", ["b"], True),
         ("## Verify commands\n<one command a line>\n\n## Next", [], False),
         ("## Verify commands\nnone (it only reads)", [], False),
         ("## Verify commands\nnonesuch --flag", ["nonesuch --flag"], False),
@@ -207,7 +207,15 @@ def test_the_verify_section(text, commands, warns, capsys):
 
 
 @pytest.mark.parametrize(
-    "section", ["```sh\npytest\n```", "# the tests\npytest", "<hint>\n```\npytest", "<!--\npytest"]
+    "section",
+    [
+        "```sh\npytest\n```",
+        "# the tests\npytest",
+        "<hint>\n```\npytest",
+        "<!--\npytest",
+        "### Unit\npytest",
+        "**Unit:**\npytest",
+    ],
 )
 def test_a_verify_section_that_would_run_nothing_is_an_error(cli_run, section):
     stub = Stub("claude")
@@ -289,3 +297,11 @@ def test_doctor_expects_the_selected_lanes(cli_run):
     cli_run("--doctor").exits(0)
     write({"aunx.toml": 'ais = ["claude-code", "undefined"]'})
     assert re.search(r"undefined +enabled +not defined", cli_run("--doctor").exits(10).stdout)
+
+
+def test_a_private_brief_goes_to_no_remote_lane(cli_run):
+    stub = Stub("claude")
+    write({"aunx.toml": 'private = ["secret.md"]', "secret.md": "Do it.", "open.md": "Do it."})
+    assert "secret.md is private" in cli_run("claude", "--brief", "secret.md").exits(2).stderr
+    assert not stub.ran
+    cli_run("claude", "--brief", "open.md").exits(0)

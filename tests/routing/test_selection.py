@@ -247,3 +247,21 @@ def test_no_override_lowers_a_floor_or_sends_private_work_away(role, private, pi
         assert pick.local or not (private or role == "private")
         assert pick.effort in ("high", "xhigh", "max")
         assert pick.lane != "claude" or pick.model == "opus"
+
+
+def test_a_private_path_is_known_however_it_is_spelt(checkout, aunx, monkeypatch):
+    ScriptedLane("remote")
+    ScriptedLane("box", local=True)
+    checkout.commit({"aunx.toml": 'ais = ["remote", "box"]\nprivate = ["customers/**"]', "customers/a.md": "Build it"})
+    path = "customers/a.md"
+    spellings = [
+        f"{checkout.root}/{path}",
+        f"@{path}",
+        f"**{path}**",
+        f"[it]({path})",
+        f"file://{checkout.root}/{path}",
+    ]
+    assert {route(f"summarise {each}").lane for each in spellings} == {"box"}
+    assert '"lane": "box"' in aunx("route", "--spec", path, "--json").out
+    monkeypatch.chdir("customers")
+    assert route("summarise a.md").lane == "box"

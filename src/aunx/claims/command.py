@@ -1,5 +1,7 @@
 """The commands of checks and probes: what a valid one is, and how its output is shown."""
 
+import re
+
 from aunx.text import clip
 
 Command = str | list[str]
@@ -26,6 +28,11 @@ def shown(command: Command) -> str:
     import shlex
 
     return shlex.join(command)
+
+
+def split_words(script: str) -> list[str]:
+    """Roughly as a shell would, and with a test's id taken apart."""
+    return re.split(r"""[\s"';&|()<>]+|::""", script)
 
 
 def excerpt(output: str, limit: int = OUTPUT_LIMIT) -> str:

@@ -84,7 +84,7 @@ def _ask(
 ) -> tuple[dict[str, str], Answer, str]:
     if len(names) > _MOST_FILES:
         raise AunxError(f"{len(names)} files are more than a lane can judge; narrow `file`")
-    picks = picks_for(project, private=any(map(shelf.is_private, names)))
+    picks = picks_for(project, private=shelf.local_only or any(map(shelf.is_private, names)))
     texts = shelf.read(names)
     blocks = [f"Claim: {claim}", *(f"File {one_line(name)}:\n{fenced(text)}" for name, text in texts.items())]
     prompt = "\n\n".join([*blocks, f"Listing:\n{fenced(shelf.listing())}"] if may_ask else blocks)

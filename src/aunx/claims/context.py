@@ -46,6 +46,7 @@ class Context:
         self.shares_stdin = shares_stdin
         # The commits whose `private` holds, with the base's and the checkout's.
         self.private_in = [head] if head else []
+        self.local_only = False  # the work that is judged is private, whatever its paths
         # For each file: what its items came to, and their versions at the base.
         self.outcomes: dict[ClaimsFile[Any], dict[str, Outcome]] = {}
         self.histories: dict[ClaimsFile[Any], Any] = {}

@@ -9,13 +9,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from aunx.claims.command import excerpt, shown
+from aunx.claims.command import excerpt, shown, split_words
 from aunx.errors import AunxError
 from aunx.files import repository_root
 from aunx.outcome import Kind, Outcome
 
 ID_PATTERN = r"[A-Za-z0-9_.-]{1,100}"
-_BETWEEN_WORDS = r"""[\s"';&|()<>]+|::"""
 
 
 class Item(Struct, kw_only=True):
@@ -48,8 +47,8 @@ class Item(Struct, kw_only=True):
         """Those of its command or test, any of which may name a file."""
         command = self.definition.get("command")
         if isinstance(command, list):
-            return [part for word in command for part in (word, *re.split(_BETWEEN_WORDS, word))]
-        return re.split(_BETWEEN_WORDS, self.runs)
+            return [part for word in command for part in (word, *split_words(word))]
+        return split_words(self.runs)
 
     def path_of(self, word: str, prefix: str) -> str:
         """The file that a word would name, from the repository's root. `prefix` is the project's folder there."""

@@ -77,4 +77,5 @@ class Probe(Struct, forbid_unknown_fields=True, kw_only=True):
 
         with exported(place.context.project, commit) as there:
             there.private_in += place.context.private_in
+            there.local_only = place.context.local_only
             return cls.run_all(probes, Place(place.file, there))

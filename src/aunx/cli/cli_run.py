@@ -56,6 +56,8 @@ def run(args: argparse.Namespace) -> int:
         raise AunxError("--run goes with --doctor")
     lane = order.lane_for(project, args.lane)
     prompt, verify = order.prompt_and_verify(args.prompt, args.brief, args.verify)
+    if args.brief and not lane.local and _is_private(project, args.brief):
+        raise AunxError(f"{args.brief} is private, and {lane.name} is not a local lane")
     wanted = order.Order(
         prompt=prompt,
         timeout=args.timeout,
@@ -76,3 +78,13 @@ def run(args: argparse.Namespace) -> int:
         return cli_run_scope.stand_ins(project, folder, lane.name)
 
     return run_lane(project, folder, lane, wanted, stand_ins)
+
+
+def _is_private(project: Project, brief: Path) -> bool:
+    """Git is started only where some path is private today: it would double the time that a run adds."""
+    owner = Project.find(brief.resolve().parent)
+    if not (project.policy.private or project.personal.private or owner.policy.private):
+        return False
+    from aunx.dispatch.secrecy import is_any_private
+
+    return any(is_any_private(each, [brief]) for each in (project, owner))

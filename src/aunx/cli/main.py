@@ -38,7 +38,7 @@ COMMANDS = {
 }
 _ALIASES = {"install": "init"}
 # Run from above a project, these would answer as if it had never been set up.
-_ABOUT_A_PROJECT = ("init", "findings", "fix", "gate", "hooks", "delegate", "wave")
+_ABOUT_A_PROJECT = ("init", "findings", "fix", "gate", "hooks", "stack", "read", "delegate", "wave")
 _UNRECOGNIZED = "unrecognized arguments: "
 
 

@@ -106,6 +106,10 @@ def _route(project: Project, args: argparse.Namespace) -> Route:
     spec = files.read_text(Path(args.spec)) if args.spec else None
     if spec is not None and not spec.strip():
         raise AunxError(f"{args.spec}: the spec is empty")
+    if args.spec and dispatch.selected(project):
+        from aunx.dispatch.secrecy import is_any_private
+
+        shared["private"] |= is_any_private(project, [Path(args.spec)])
     size = {name: getattr(args, name) for name in _SIZES if getattr(args, name) is not None}
     return dispatch.route_task(
         project, args.text or "", role=args.role, agent=args.agent, spec=spec, mode=args.mode, size=size, **shared

@@ -20,10 +20,11 @@ from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
 from aunx.project import Project
 from aunx.proof import ledger, snapshot
-from aunx.text import clip
+from aunx.text import clip, listed
 
 VERIFY_SECONDS = 600
 CHECKS = KINDS[0]
+_EDITED_TESTS = ("edited-tests", "Your own tests pass")
 _NO_FILE = "verify commands"
 Claims = tuple[Kind, ClaimsFile[Any]]
 Commands = Mapping[str, command.Command]  # by id
@@ -36,8 +37,8 @@ def numbered(stem: str, commands: Iterable[command.Command]) -> Commands:
 class Acceptance:
     """The checks and done items as the user has them on disk, committed or not."""
 
-    def __init__(self, project: Project, start: str) -> None:
-        self._project, self._start = project, start
+    def __init__(self, project: Project, start: str, *, private: bool) -> None:
+        self._project, self._start, self._private = project, start, private
         base = Context(project, lambda: default_branch_base(project.repo), head=start).base
         self._base = base or start
         self._declared: list[Claims] = []
@@ -60,7 +61,10 @@ class Acceptance:
     def of_whole(self, commit: str, commands: Commands) -> list[Outcome]:
         change = between(self._project.repo, self._start, commit)
         outcomes = self._run(commit, self._with(commands))
-        if restored := tampering.restored_tests(self._project, change, self.items(commands)):
+        items = self.items(commands)
+        if modules := tampering.edited_doctests(self._project, change, items):
+            outcomes.append(doubt(*_EDITED_TESTS, f"the lane changed or removed a doctest in {listed(modules)}"))
+        elif restored := tampering.restored_tests(self._project, change, items):
             outcomes += self._without_its_tests(commit, restored, commands, outcomes)
         if self._records:
             from aunx.gate import findings
@@ -83,7 +87,7 @@ class Acceptance:
         if lost := [item for item in again if not item.passed and (item.kind, item.id) in passed]:
             paths = clip(", ".join(restored), 400)
             evidence = f"{', '.join(item.id for item in lost)} passed only with the lane's version of {paths}"
-            yield doubt("edited-tests", "Your own tests pass", f"{evidence}\n{lost[0].evidence}")
+            yield doubt(*_EDITED_TESTS, f"{evidence}\n{lost[0].evidence}")
 
     def _with(self, commands: Commands) -> list[Claims]:
         checks = [
@@ -99,6 +103,7 @@ class Acceptance:
             return []
         with snapshot.export(self._project, commit) as export:
             context = Context(self._project, self._base, root=export.root, head=commit, env=export.env)
+            context.local_only = self._private
             return [
                 replace(outcome, file=None) if file.path.name == _NO_FILE else outcome
                 for kind, file in claims

@@ -63,7 +63,8 @@ def build(
                 notes.append(f"the budget left no call for {picks[0].lane} to take over")
             result = _collected(project, assignment, pick, reply, copy)
         costs = [reply.cost for reply in replies if reply.cost is not None]
-        result.notes, result.calls, result.cost = notes, len(replies), sum(costs) if costs else None
+        result.notes[:0] = notes
+        result.calls, result.cost = len(replies), sum(costs) if costs else None
         return result
 
 
@@ -73,7 +74,7 @@ def _finished(reply: Reply) -> bool:
 
 
 def _collected(project: Project, assignment: Assignment, pick: Pick, reply: Reply, copy: Workspace) -> Build:
-    edits, refused = copy.collect()
+    edits, refused, ignored = copy.collect()
     faults = list(_faults(project, assignment, reply, list(edits), refused))
     return Build(
         lane=pick.lane,
@@ -81,6 +82,7 @@ def _collected(project: Project, assignment: Assignment, pick: Pick, reply: Repl
         commit=copy.keep(edits, message(assignment, pick.lane)) if edits else None,
         files=list(edits),
         faults=faults,
+        notes=[f"git ignores these files of the lane's, so they were not kept: {listed(ignored)}"] * bool(ignored),
         said=clip(secrets.redact(reply.text), 2000),
     )
 

@@ -1,6 +1,7 @@
 """Looks for each quote that a reader cites."""
 
 import posixpath
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
@@ -19,6 +20,20 @@ class Citation(Struct):
     quote: str
     verified: bool
     problem: str | None = None
+
+
+def checked_all(answer: prompts.Digest, texts: Mapping[str, str]) -> list[Citation]:
+    """A mark in the answer with no citation behind it is a false one."""
+    prose = re.sub(r"`[^`]*`", "", answer.answer)
+    marks = {int(mark) for mark in re.findall(r"(?<!\w)\[(\d{1,2})\]", prose)}
+    bare = (mark for mark in sorted(marks) if mark > len(answer.citations) > 0)
+    return [
+        *(checked(cited, texts) for cited in answer.citations),
+        *(
+            Citation("", None, f"[{mark}]", verified=False, problem="the answer gives no such citation")
+            for mark in bare
+        ),
+    ]
 
 
 def checked(cited: prompts.Quote, texts: Mapping[str, str]) -> Citation:

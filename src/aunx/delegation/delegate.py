@@ -13,7 +13,7 @@ from aunx.delegation.assignment import Assignment, assign, title_of
 from aunx.delegation.build import Build, build
 from aunx.delegation.judging import Judged, judge
 from aunx.delegation.options import Options
-from aunx.delegation.secrecy import is_private_file
+from aunx.dispatch.secrecy import is_any_private
 from aunx.errors import AunxError
 from aunx.lanes.brief import verify_commands
 from aunx.project import Project
@@ -70,16 +70,16 @@ def delegate(
     start = commits.head(project)
     text, verify, brief = _read_task(project, task)
     inputs = [path for path in (task, plan) if isinstance(path, Path)]
-    private = options.private or any(
-        path.name.endswith(_PRIVATE_PLAN) or is_private_file(project, start, path) for path in inputs
-    )
+    is_private_plan = any(path.name.endswith(_PRIVATE_PLAN) for path in inputs)
+    private = options.private or is_private_plan or is_any_private(project, inputs)
     given = files.read_text(plan).strip() if plan else None
     ask, spec = ("", text) if brief else (text, None)
     route = assign(project, ask, spec=spec, private=private, mode=mode, flags=options.flags)
     assignment = Assignment(title=title_of(text), text=text, route=route)
     if options.branch:
         commits.check_branch(project.repo, options.branch)
-    acceptance, commands = Acceptance(project, start), numbered("verify", [*verify, *options.verify])
+    acceptance = Acceptance(project, start, private=route.private)
+    commands = numbered("verify", [*verify, *options.verify])
     checks = acceptance.items(commands)
     result = Delegation(assignment=assignment, base=start, uncommitted=commits.uncommitted(project), plan=given)
     show.route(route)

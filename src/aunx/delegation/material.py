@@ -10,7 +10,7 @@ from msgspec import Struct
 from aunx import files, secrets
 from aunx.change import MAX_FILE_BYTES, as_text, is_binary
 from aunx.claims.paths import Tree
-from aunx.delegation.secrecy import withheld
+from aunx.dispatch.secrecy import withheld
 from aunx.errors import AunxError
 from aunx.files import repository_root
 from aunx.project import Project

@@ -9,7 +9,7 @@ from aunx import dispatch, secrets
 from aunx.change import split_lines
 from aunx.delegation import prompts
 from aunx.delegation.assignment import no_lane
-from aunx.delegation.citations import Citation, checked
+from aunx.delegation.citations import Citation, checked_all
 from aunx.delegation.material import Page, Unread, gather
 from aunx.errors import AunxError
 from aunx.lanes.ask import Asked, ask
@@ -100,7 +100,7 @@ class _Reader:
         texts = {page.name: page.text for page in pages if page.name in shown}
         if final := self._combined([asked.answer for asked in answers if asked.answer], texts):
             reading.answer = secrets.mask(final.answer)
-            reading.citations = [checked(cited, texts) for cited in final.citations]
+            reading.citations = checked_all(final, texts)
         return reading
 
     def _blocks(self, page: Page) -> Iterator[tuple[str, str]]:
@@ -147,7 +147,7 @@ class _Reader:
 
 
 def _summary(answer: prompts.Digest, texts: Mapping[str, str]) -> str:
-    citations = (checked(cited, texts) for cited in answer.citations)
+    citations = checked_all(answer, texts)
     rows = (
         f"[{number}] {cited.file}:{cited.line}: {cited.quote}" if cited.verified else f"[{number}] FALSE CITATION"
         for number, cited in enumerate(citations, 1)

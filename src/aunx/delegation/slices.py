@@ -142,7 +142,9 @@ class Slices:
         is_its = scope.allows(slice.files, self._project.prefix)
         own = [(path, entry) for path, entry in self._project.repo.entries(self._start).items() if is_its(path)]
         needs = [self._edits[need] for need in slice.needs]
-        return digest(self._project.prefix, slice.task, slice.files, slice.lane, own, needs)
+        # What was built in private is not for a later run to show to a remote reviewer.
+        private = ["private"] * self.parts[slice.id].assignment.route.private
+        return digest(self._project.prefix, slice.task, slice.files, slice.lane, own, needs, *private)
 
     def _collisions(self, slice: Slice) -> list[Outcome]:
         """The plan was refused if its patterns overlap. This is for a folder that was named like a file."""

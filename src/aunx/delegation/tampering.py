@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from aunx.change import Change, FileChange
+from aunx.change import Change, FileChange, as_text
+from aunx.claims.command import split_words
 from aunx.claims.item import Item
 from aunx.config.load import policy_table
 from aunx.delegation.commits import Edits
@@ -15,7 +16,8 @@ from aunx.outcome import Outcome
 from aunx.project import Project
 from aunx.proof import pytest_config
 from aunx.proof.layout import Layout
-from aunx.routing.paths import kind_of
+from aunx.routing.paths import is_named_like_a_test, kind_of
+from aunx.syntax import doctests
 
 _RUNNERS = {"make": "Makefile", "just": "justfile", "tox": "tox.ini", "nox": "noxfile.py", "npm": "package.json"}
 # A command may also name the very file that was to be built, so a script must be called like a check.
@@ -32,27 +34,56 @@ def edited_rules(project: Project, change: Change) -> Iterator[Outcome]:
             yield doubt(f"edited:{file.old_path}", "The checks and the policy are yours", evidence, file.old_path)
 
 
-def restored_tests(project: Project, change: Change, items: Iterable[Item]) -> Edits:
+def restored_tests(project: Project, change: Change, items: Sequence[Item]) -> Edits:
     """The edits that put back the user's tests, test settings and check scripts. Empty if the lane only added tests."""
-    before = project.repo.entries(change.base)
-    named = {path for item in items for path in _named_by(item, project.prefix)}
-    test_folders = {posixpath.dirname(path) for path in filter(Layout(project, change.base).is_test_module, before)}
+    before, layout = project.repo.entries(change.base), Layout(project, change.base)
+    named, runs_doctests = _scripts(project, change.base, items), _runs_doctests(layout, items)
+    test_folders = {posixpath.dirname(path) for path in filter(layout.is_test_module, before)}
+
+    def is_test(path: str) -> bool:
+        if posixpath.basename(path) in pytest_config.FILES:
+            return False  # of these, only pytest's part counts
+        is_foreign = not path.endswith(".py") and is_named_like_a_test(path.removeprefix(project.prefix))
+        return is_foreign or layout.is_test_side(path)
+
     restored: dict[str, Entry | None] = {}
     new_tests: dict[str, None] = {}
     for file in change.files:
-        if file.old_blob and (kind_of(file.old_path) == "test" or file.old_path in named):
+        is_page_of_examples = runs_doctests and ">>>" in file.old_text and not file.old_path.endswith(".py")
+        if file.old_blob and (is_test(file.old_path) or file.old_path in named or is_page_of_examples):
             restored[file.old_path] = before[file.old_path]
-        if file.path not in before and kind_of(file.path) == "test" and file.path not in named:
+        if file.path not in before and is_test(file.path) and file.path not in named:
             new_tests[file.path] = None  # they may lean on what is put back
         if _steers_tests(file, test_folders):
             restored |= {path: before.get(path) for path in (file.old_path, file.path)}
     return {**new_tests, **restored} if restored else {}
 
 
-def _named_by(item: Item, prefix: str) -> Iterator[str]:
-    for word in item.words():
-        if word in _RUNNERS or re.search(_CHECKING, word):
-            yield item.path_of(_RUNNERS.get(word, word), prefix)
+def edited_doctests(project: Project, change: Change, items: Sequence[Item]) -> list[str]:
+    """The modules that lost an example which a check runs. It cannot be put back without the code around it."""
+    documented = [file for file in change.files if file.old_path.endswith(".py") and ">>>" in file.old_text]
+    if not (documented and _runs_doctests(Layout(project, change.base), items)):
+        return []
+    kept = {example for file in change.files if file.path.endswith(".py") for example in doctests(file.new_text)}
+    return [file.old_path for file in documented if not kept.issuperset(doctests(file.old_text))]
+
+
+def _runs_doctests(layout: Layout, items: Sequence[Item]) -> bool:
+    return any("doctest" in words for words in (*layout.setting("addopts"), *(item.runs for item in items)))
+
+
+def _scripts(project: Project, tree: str, items: Sequence[Item]) -> set[str]:
+    """The check scripts that the items name, and those that these name in turn."""
+    entries = project.repo.entries(tree)
+    found: set[str] = set()
+    pending = [(item, item.words()) for item in items]
+    for item, words in pending:  # grows as it goes
+        scripts = (_RUNNERS.get(word, word) for word in words if word in _RUNNERS or re.search(_CHECKING, word))
+        for path in {item.path_of(script, project.prefix) for script in scripts} - found:
+            found.add(path)
+            if path in entries and not path.endswith(".py"):
+                pending.append((item, split_words(as_text(project.repo.read(tree, path) or b""))))
+    return found
 
 
 def _steers_tests(file: FileChange, test_folders: set[str]) -> bool:

@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from aunx.delegation import commits, plan_file, show, verdict
+from aunx.delegation import commits, plan_file, scope, show, verdict
 from aunx.delegation.acceptance import Acceptance, numbered
 from aunx.delegation.assignment import Assignment, assign, title_of
 from aunx.delegation.judging import Judged, judge
 from aunx.delegation.options import Options
 from aunx.delegation.plan_file import Plan, Slice
-from aunx.delegation.secrecy import is_private_file, withheld
 from aunx.delegation.slices import Part, Slices, commands_of
+from aunx.dispatch.secrecy import is_any_private, withheld
 from aunx.errors import AunxError
 from aunx.outcome import Outcome
 from aunx.project import Project
@@ -60,11 +60,12 @@ class Wave(Struct, kw_only=True):
 def wave(project: Project, path: Path, options: Options, *, jobs: int, fresh: bool) -> Wave:
     plan = plan_file.load(path, project.root)
     start = commits.head(project)
-    private = options.private or is_private_file(project, start, path)
+    private = options.private or is_any_private(project, [path])
     assignments = _assignments(project, plan, start, options, private)
     if options.branch:
         commits.check_branch(project.repo, options.branch)
-    acceptance = Acceptance(project, start)
+    private = any(assignment.route.private for assignment in assignments.values())
+    acceptance = Acceptance(project, start, private=private)
     shared = numbered("verify", [*plan.checks, *options.verify])
     commands = {**{id: check for slice in plan.slices for id, check in commands_of(slice).items()}, **shared}
     slices = Slices(project, plan, start, assignments, acceptance)
@@ -91,7 +92,7 @@ def wave(project: Project, path: Path, options: Options, *, jobs: int, fresh: bo
             [part.built for part in parts if part.built],
             commands=commands,
             waive=options.waive,
-            private=any(part.assignment.route.private for part in parts),
+            private=private,
         )
         result.judged.items += _unchecked(plan, result)
     return result
@@ -114,7 +115,14 @@ def _assignments(project: Project, plan: Plan, start: str, options: Options, pri
         names = (project.prefix + name.removeprefix("./").rstrip("/") for name in slice.files)
         # What a slice made from private files is not for a remote lane to build on.
         inherits = any(assignments[need].route.private for need in slice.needs)
-        return private or inherits or any(is_withheld(name) or is_withheld(f"{name}/_") for name in names)
+        matched = list(filter(scope.allows(slice.files, project.prefix), project.repo.entries(start)))
+        is_all_withheld = bool(matched) and all(map(is_withheld, matched))
+        return (
+            private
+            or inherits
+            or is_all_withheld
+            or any(is_withheld(name) or is_withheld(f"{name}/_") for name in names)
+        )
 
     for slice in plan.slices:
         flags = {**options.flags, "lane": options.flags.get("lane") or slice.lane}

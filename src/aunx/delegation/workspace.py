@@ -9,9 +9,10 @@ import posixpath
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from aunx.delegation import commits
-from aunx.delegation.secrecy import withheld
+from aunx.dispatch.secrecy import withheld
 from aunx.environment import child_environment
 from aunx.git import SYMLINK, Entry, Repo
 from aunx.project import Project
@@ -24,6 +25,12 @@ _LITTER = word_set(
     "__pycache__ .pytest_cache .mypy_cache .ruff_cache .hypothesis .coverage .tox .nox .venv node_modules"
 )
 _WATCHING = (*trees.WHOLE, "-c", "core.ignoreStat=false")
+
+
+class Collected(NamedTuple):
+    edits: dict[str, Entry | None]  # committed by the lane or not
+    refused: list[str]  # paths that it wrote and was not given
+    ignored: list[str]  # new files that git would not commit
 
 
 @contextlib.contextmanager
@@ -67,10 +74,9 @@ class Workspace:
         self._lent = {*self._ignored(), *(extras - commits.clashing(extras, {*submodules}))}
         self._make_repository()
 
-    def collect(self) -> tuple[dict[str, Entry | None], list[str]]:
-        """The lane's edits, committed or not; and apart from them, the paths that it wrote and was not given."""
+    def collect(self) -> Collected:
         if self._root.is_symlink() or not self._root.is_dir():
-            return {}, []
+            return Collected({}, [], [])
         self._disarm()
         edits = commits.edits_between(self._view.repo, self._before, self._capture())
         ignored = self._ignored()
@@ -83,9 +89,10 @@ class Workspace:
 
         edits = {path: entry for path, entry in edits.items() if is_work(path)}
         refused = commits.clashing(edits, self.unseen) | {*filter(self._is_private, edits)}
-        # Private paths are often ignored as well, and the lane's files there would be dropped without a word.
-        refused |= {path for path in ignored if is_work(path) and self._is_private(path)}
-        return {path: edits[path] for path in edits if path not in refused}, sorted(refused)
+        dropped = set(filter(is_work, ignored))
+        refused |= set(filter(self._is_private, dropped))
+        kept = {path: entry for path, entry in edits.items() if path not in refused}
+        return Collected(kept, sorted(refused), sorted(dropped - refused))
 
     def keep(self, edits: commits.Edits, message: str) -> str:
         """Put the edits in the user's repository, as a commit on the one that was copied."""

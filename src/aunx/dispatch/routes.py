@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from aunx.config.routing import Law
@@ -48,7 +49,7 @@ def route_change(
     route = _adjusted(project, assessed, work, floors, task)
     inert = set(route.inert)
     shown = [path for file in change.files if file.path not in inert for path in (file.path, file.old_path)]
-    route.private = private or bool(selected(project) and _any_private(project, shown, privacy, [change.base]))
+    route.private = private or bool(selected(project) and _any_private(project, shown, privacy, change.base))
     return _with_lane(project, route, work, flags) if route.stakes != "low" else route
 
 
@@ -118,18 +119,21 @@ def _findings(project: Project, work: Work) -> Counter[str]:
     return Counter(record.file.removeprefix(project.prefix) for record in confirmed if record.file)
 
 
-def _any_private(project: Project, paths: Sequence[str], privacy: "Privacy | None", trees: Sequence[str] = ()) -> bool:
+def _any_private(project: Project, paths: Sequence[str], privacy: "Privacy | None", base: str) -> bool:
     from aunx.privacy import Privacy
 
-    return any(map((Privacy(project, trees) if privacy is None else privacy).covers, paths))
+    return any(map((Privacy(project, [base]) if privacy is None else privacy).covers, paths))
 
 
 def _names_private(project: Project, paths: Sequence[str]) -> bool:
+    """People give a path from wherever they stand."""
     if not paths:
         return False
-    # A folder is private when what is in it is.
-    paths = [name for path in paths for name in (path, f"{path.rstrip('/')}/_")]
-    return _any_private(project, [project.prefix + path for path in paths], None)
+    from aunx.dispatch.secrecy import is_any_private
+
+    starts = {Path.cwd(), project.root, project.top}
+    named = [os.path.expanduser(path) for path in paths if path.isprintable()]
+    return is_any_private(project, [start / path for start in starts for path in named])
 
 
 def _set_mode(project: Project, route: Route, flag: str | None) -> None:

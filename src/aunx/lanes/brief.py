@@ -23,7 +23,7 @@ def verify_commands(text: str, source: Path | str) -> list[str]:
         if any(re.match(r"(?i)\s*(?:#+\s*|\*\*)verify commands", line) for line, _ in lines):
             _warn(source, f"no verify command runs, since no unfenced line is exactly `{_OPENINGS[0]}`")
         return []
-    commands, lost = _section(lines[start + 1 :])
+    commands, lost = _section(lines[start + 1 :], is_headed=lines[start][0].startswith("#"))
     if lost and not commands:
         raise AunxError(f"{source}: no command of the verify section would run: {lost}; or write `none`")
     if lost:
@@ -31,7 +31,7 @@ def verify_commands(text: str, source: Path | str) -> list[str]:
     return [command for command in commands if command.split()[0] != "none"]
 
 
-def _section(lines: list[tuple[str, bool]]) -> tuple[list[str], str]:
+def _section(lines: list[tuple[str, bool]], is_headed: bool) -> tuple[list[str], str]:
     """Its lines that count, `none` included, and why others that look like commands do not."""
     commands, lost, in_comment = [], "", False
     for line, fenced in lines:
@@ -43,6 +43,8 @@ def _section(lines: list[tuple[str, bool]]) -> tuple[list[str], str]:
         elif re.match(r"#{1,6}(?:\s|$)|\*\*[^*]+\*\*", bare):
             if not bare.startswith(("##", "**")):
                 lost = "a line that starts with `# ` ends the section, so take away the comment"
+            elif re.match(r"#{3}|\*\*[^*]+(?::\*\*|\*\*:)$", bare) and is_headed:
+                lost = "a subheading or a bold label ends the section, so take it away"
             break
         elif bare and not re.fullmatch(r"<[^<>]*>", bare):
             commands.append(bare.removeprefix("$ ").strip())

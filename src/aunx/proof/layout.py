@@ -40,7 +40,7 @@ class Layout:
 
     def is_test_side(self, path: str) -> bool:
         """Whether a file belongs to the tests, so that both sides of a proof get the same version of it."""
-        *folders, name = path.split("/")
+        *folders, name = path.removeprefix(self._project.prefix).split("/")
         if name == "conftest.py" or name in pytest_config.FILES or self.is_test_module(path):
             return True
         return bool(_ALWAYS.intersection(folders)) or path.startswith(self._test_folders)
@@ -71,7 +71,7 @@ class Layout:
         data = (self._project.prefix + name for name in _DATA_AT_THE_TOP)
         folders = [folder for folder in data if f"{folder}/__init__.py" not in self._entries]
         folders += [folder for folder in holders if self._is_for_tests(folder, folder in declared)]
-        return tuple(f"{folder}/" for folder in folders)
+        return tuple(f"{folder}/" for folder in folders if not self._project.prefix.startswith(f"{folder}/"))
 
     def _is_for_tests(self, folder: str, is_declared: bool) -> bool:
         parent, name = posixpath.split(folder)

@@ -53,18 +53,22 @@ def holds(path: str) -> bool:
     return f"/{FOLDER}/" in f"/{path}"
 
 
+def is_record(path: str) -> bool:
+    return holds(path) and path.endswith(".toml")
+
+
 def names_in(project: Project, tree: str) -> list[str]:
     """Each record of a commit or tree as `tree:path`, in order of id."""
     folder = folder_of(project)
     listed = project.repo.fields("ls-tree", "-z", "--name-only", "--full-tree", tree, "--", folder)
-    return sorted(f"{tree}:{path}" for path in listed if _is_record(path.removeprefix(folder)))
+    return sorted(f"{tree}:{path}" for path in listed if _is_record_name(path.removeprefix(folder)))
 
 
 def load(project: Project, tree: str | None = None) -> list[Record]:
     """The records in a commit or tree, or in the work tree, in order of id."""
     if tree is None:
         try:  # not `glob`, to which a folder that cannot be read is empty
-            paths = sorted(path for path in (project.root / FOLDER).iterdir() if _is_record(path.name))
+            paths = sorted(path for path in (project.root / FOLDER).iterdir() if _is_record_name(path.name))
         except (FileNotFoundError, NotADirectoryError):
             return []
         except OSError as error:
@@ -110,7 +114,7 @@ def save(project: Project, record: Record) -> Path:
     return path
 
 
-def _is_record(name: str) -> bool:
+def _is_record_name(name: str) -> bool:
     return name.lower().endswith(".toml") and not name.startswith(".")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from aunx import dispatch
 from aunx.change import Change, FileChange
 from aunx.project import Project
+from aunx.proof import ledger
 from aunx.review.finding import Finding, merge
 from aunx.review.followup import FollowUp
 from aunx.review.job import Brief, Job, Unreviewed, Work
@@ -104,7 +105,7 @@ class Plan:
                 return SCAN_FIRST
             if file.path in skipped:
                 return "no blast radius"
-            if job.sources.is_record(file.path) or self.follow_up.is_our_test(file.path):
+            if ledger.is_record(file.path) or self.follow_up.is_our_test(file.path):
                 return "a finding's record or test, which the gate replays"
             if not has_lanes:
                 return NO_LANE

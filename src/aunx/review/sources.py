@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from aunx import secrets
-from aunx.change import MAX_FILE_BYTES, Change, FileChange, as_text, is_binary, split_lines
+from aunx.change import MAX_FILE_BYTES, Change, as_text, is_binary, split_lines
+from aunx.dispatch.secrecy import private_in
 from aunx.git import SUBMODULE, SYMLINK, Entry
 from aunx.privacy import Privacy
 from aunx.project import Project
 from aunx.proof import ledger
-from aunx.proof.ids import file_of
 from aunx.proof.layout import Layout
 
 _RULES_FILES = ("REVIEW.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
@@ -24,7 +24,7 @@ class Sources:
         self.privacy = Privacy(project, [change.base, change.tree], everything=all_private)
         self._texts: dict[str, str | None] = {file.path: file.new_text for file in change.files if file.new_text}
         self._masked: dict[str, list[str]] = {}
-        self._derived = self._derived_from_private() if self.privacy else set()
+        self.is_private = private_in(project, self.privacy, change)
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -41,15 +41,9 @@ class Sources:
         guesses = (path, self.project.prefix + forward, forward, forward.removeprefix("a/").removeprefix("b/"))
         return next((guess for guess in guesses if guess in self.entries), path)
 
-    def is_private(self, path: str) -> bool:
-        return path in self._derived or self.privacy.covers(path)
-
     def may_show(self, path: str, local: bool) -> bool:
-        return not self.is_record(path) and (local or not self.is_private(path))
-
-    def is_record(self, path: str) -> bool:
-        """A record's undo patch quotes source, private or not, and the gate replays it anyway."""
-        return path.endswith(".toml") and ledger.holds(path)
+        """No lane sees a record: its undo patch quotes source, private or not, and the gate replays it anyway."""
+        return not ledger.is_record(path) and (local or not self.is_private(path))
 
     def load(self, paths: Iterable[str]) -> None:
         """Read many files in one call to git."""
@@ -82,38 +76,6 @@ class Sources:
                 return names[name], secrets.mask(as_text(blob))
         return None
 
-    def _derived_from_private(self) -> set[str]:
-        """Paths that no pattern names, but whose content comes from one that is named."""
-        repo, covers = self.project.repo, self.privacy.covers
-        trees = (repo.entries(self.change.base), self.entries)
-        blobs = {entry.blob for tree in trees for path, entry in tree.items() if covers(path)}
-        blobs.discard(repo.text("hash-object", "--stdin", stdin=b""))
-        derived = {path for path, entry in self.entries.items() if entry.blob in blobs}
-        # Git sees no rename once most of a file is rewritten, and none when a part moves to another file.
-        taken = {line.strip() for file in self.change.files if covers(file.old_path) for _, line in file.removed()}
-        moved = {line for line in taken if not line.startswith(("import ", "from "))}
-        for file in self.change.files:
-            was_private = covers(file.old_path) or file.old_blob in blobs
-            if was_private or (moved and _took_from(moved, file)) or any(map(covers, _link_targets(file))):
-                derived.add(file.path)
-        for record in ledger.load(self.project, self.change.tree):
-            if record.test and record.file and covers(record.file):
-                derived.add(self.project.prefix + file_of(record.test))
-        return derived
-
 
 def masked_lines(text: str) -> list[str]:
     return split_lines(secrets.mask(text))
-
-
-def _took_from(moved: set[str], file: FileChange) -> bool:
-    """A short line, or one that the file had already, may be a coincidence. In a new file less is taken on trust."""
-    shortest = 20 if file.old_blob else 10
-    shared = {text for _, line in file.added() if len(text := line.strip()) >= shortest and text in moved}
-    return bool(shared and shared - set(map(str.strip, split_lines(file.old_text))))
-
-
-def _link_targets(file: FileChange) -> list[str]:
-    sides = ((file.old_mode, file.old_path, file.old_text), (file.new_mode, file.path, file.new_text))
-    targets = [posixpath.join(posixpath.dirname(path), text) for mode, path, text in sides if mode == SYMLINK]
-    return [*targets, *(f"{target}/_" for target in targets)]  # a link may name a private folder

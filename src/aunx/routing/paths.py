@@ -76,10 +76,14 @@ def kind_of(path: str) -> FileKind:
         return "ci"
     if name.endswith(_GENERATED_ENDS) or ".generated." in name or {"generated", "__generated__"} & set(folders):
         return "generated"
-    in_tests = name.startswith(("test_", "conftest.", "tests.")) or any(
-        m in name for m in ("_test.", ".test.", ".spec.")
-    )
-    return "test" if in_tests or _TEST_FOLDERS.intersection(folders) else "code"
+    return "test" if is_named_like_a_test(path) else "code"
+
+
+def is_named_like_a_test(path: str) -> bool:
+    """In any language."""
+    *folders, name = path.lower().split("/")
+    is_marked = any(mark in name for mark in ("_test.", ".test.", ".spec."))
+    return is_marked or name.startswith(("test_", "conftest.", "tests.")) or not _TEST_FOLDERS.isdisjoint(folders)
 
 
 def is_sample(path: str) -> bool:

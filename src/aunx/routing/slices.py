@@ -16,10 +16,17 @@ _SIDE_BY_SIDE = ("in parallel", "independent", "side by side", "separately")
 
 
 def named_paths(text: str) -> list[str]:
-    words = (
-        word.strip("`'\"()[]<>,;!?").partition(":")[0].rstrip(".`'\")").removeprefix("./") for word in text.split()
-    )
+    words = map(_unwrapped, text.replace("](", " ").replace("file://", " ").split())
     return list(dict.fromkeys(word for word in words if len(word) <= _LONGEST_PATH and _is_path(word)))
+
+
+def _unwrapped(word: str) -> str:
+    """Without the punctuation, emphasis or `@` around it, and without a line number."""
+    word = word.strip("`'\"()[]<>,;!?").partition(":")[0].partition("#L")[0].rstrip(".`'\")")
+    for mark in ("**", "*"):
+        if word.startswith(mark) and word.endswith(mark) and not word.startswith(("**/", "*/")):
+            word = word.strip("*`")
+    return word.removeprefix("@").removeprefix("./")
 
 
 def _is_path(word: str) -> bool:
