@@ -10,6 +10,8 @@ from aunx.project import Project
 if TYPE_CHECKING:
     from aunx.git import Repo
 
+# A clone that created its remote has no HEAD for it.
+_USUAL, _OTHERWISE = ("HEAD", "main", "master"), ("develop", "trunk")
 _MAX_EVENT_BYTES = 32 * files.MIB  # GitHub caps a payload at 25 MB
 
 
@@ -35,10 +37,15 @@ def default_branch_base(repo: "Repo", head: str = "HEAD", remote: str | None = N
     tip = branch and repo.resolve(head)
     if not branch or not tip:
         return None
-    base = repo.text("merge-base", branch, tip, ok=(0, 1))
+    base = newest_shared(repo, tip, branch)
     if not base and repo.is_shallow:
         return repo.merge_base(branch, tip)  # raises, naming the fetch
     return base if base and base != tip else None
+
+
+def newest_shared(repo: "Repo", commit: str, other: str) -> str:
+    """Their merge base, or nothing. A fork does not answer for what the remote `upstream` has merged."""
+    return repo.text("merge-base", commit, other, *_main_lines(repo, "upstream")[:1], ok=(0, 1))
 
 
 def default_branch(repo: "Repo", remote: str | None = None) -> str | None:
@@ -47,18 +54,19 @@ def default_branch(repo: "Repo", remote: str | None = None) -> str | None:
 
 
 def is_merged(repo: "Repo", commit: str) -> bool:
-    branches = _main_lines(repo, None)
+    branches = [*_main_lines(repo, None), *_main_lines(repo, "upstream")]
     return bool(branches and repo.text("for-each-ref", f"--contains={commit}", *branches))
 
 
 def _main_lines(repo: "Repo", remote: str | None) -> list[str]:
     """The branch that the remote's HEAD names, then its `main` and `master`."""
-    patterns = [f"refs/remotes/*/{name}" for name in ("HEAD", "main", "master")]
+    patterns = [f"refs/remotes/*/{name}" for name in (*_USUAL, *_OTHERWISE)]
     listing = repo.text("for-each-ref", "--format=%(refname) %(symref)", *patterns)
     found = {name: target or name for name, _, target in (line.partition(" ") for line in listing.splitlines())}
     remotes = {name.split("/")[2] for name in found}
     remote = remote or (remotes.pop() if len(remotes) == 1 else "origin")
-    return [found[name] for pattern in patterns if (name := pattern.replace("*", remote)) in found]
+    usual, others = ([f"refs/remotes/{remote}/{name}" for name in names] for names in (_USUAL, _OTHERWISE))
+    return [found[name] for name in usual if name in found] or [name for name in others if name in found][:1]
 
 
 def _github(repo: "Repo") -> list[str]:

@@ -5,11 +5,11 @@ import os
 import warnings
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-_Documented = Function | ast.ClassDef | ast.Module
+Documented = Function | ast.ClassDef | ast.Module
 
 
 def parse(source: str | bytes) -> ast.Module | None:
-    """None for what this Python cannot read. The project's own may be newer."""
+    """None for what this Python cannot read. `proof.source` also asks the project's own, which may be newer."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
@@ -27,34 +27,9 @@ def shape(*nodes: ast.AST) -> str:
 
 def drop_docstrings(node: ast.AST) -> ast.AST:
     for inner in ast.walk(node):
-        if isinstance(inner, _Documented):
+        if isinstance(inner, Documented):
             inner.body = [each for each in inner.body if not _is_bare_string(each)]
     return node
-
-
-def same_code(old: str, new: str, *, but_for_docstrings: bool = False) -> bool:
-    before, after = parse(old), parse(new)
-    if before is None or after is None:
-        return False
-    if but_for_docstrings:
-        return shape(drop_docstrings(before)) == shape(drop_docstrings(after))
-    return shape(before) == shape(after)
-
-
-def doctests(source: str | bytes) -> list[tuple[str, str]]:
-    """Each example in a module's docstrings, with what it expects."""
-    module = parse(source)
-    owners = (node for node in ast.walk(module) if isinstance(node, _Documented)) if module else ()
-    return [each for node in owners if ">>>" in (text := ast.get_docstring(node) or "") for each in _examples(text)]
-
-
-def _examples(docstring: str) -> list[tuple[str, str]]:
-    from doctest import DocTestParser
-
-    try:
-        return [(example.source, example.want) for example in DocTestParser().get_examples(docstring)]
-    except ValueError:
-        return [(docstring, "")]
 
 
 def _is_bare_string(node: ast.stmt) -> bool:

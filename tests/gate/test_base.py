@@ -102,3 +102,20 @@ def test_a_shallow_clone_has_no_base_until_one_is_named_and_the_fetch_it_names_w
         base_under(shallow, GITHUB_BASE_REF="main")
     shallow.run(*shlex.split(str(error.value).partition("with: ")[2])).exits(0)
     assert base_under(shallow, GITHUB_BASE_REF="main") == history.fork
+
+
+def test_a_fork_does_not_answer_for_what_upstream_has_merged(history, base_under):
+    clone = history.clone
+    clone.git("update-ref", "refs/remotes/upstream/main", history.pushed)
+    assert base_under(clone) == history.pushed
+    clone.git("update-ref", "refs/remotes/upstream/main", history.first)
+    assert base_under(clone) == history.fork
+
+
+def test_develop_is_the_default_branch_of_a_remote_that_names_none(history, base_under):
+    clone = history.clone
+    clone.git("remote", "set-head", "origin", "--delete")
+    clone.git("update-ref", "refs/remotes/origin/develop", history.pushed)
+    assert base_under(clone) == history.fork
+    clone.git("update-ref", "-d", "refs/remotes/origin/main")
+    assert base_under(clone) == history.pushed

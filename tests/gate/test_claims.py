@@ -179,3 +179,35 @@ def test_a_test_probe_may_follow_its_test_but_cannot_be_met_by_gutting_it(checko
     moved = {TEST_FILE: None, "tests/test_sums.py": TEST, DONE: done(sums={"test": "tests/test_sums.py"})}
     checkout.commit({"src/cart.py": FIXED, **moved})
     assert failed(gate(checkout, base)) == {}
+
+
+RENAMED = {"src/cart.py": FIXED.replace("total", "cost"), TEST_FILE: TEST.replace("total", "cost")}
+PROBE_EDITS = {
+    "the function is renamed": (RENAMED, ""),
+    "the feature is gone": ({"src/cart.py": "", TEST_FILE: "def test_first_price_counts(): pass\n"}, "was rewritten"),
+    "renamed and broken": (
+        {"src/cart.py": BUGGY.replace("total", "cost"), TEST_FILE: RENAMED[TEST_FILE].replace("== 3", "== 2")},
+        "was rewritten",
+    ),
+    "broken": ({"src/cart.py": BUGGY, TEST_FILE: TEST.replace("== 3", "== 2")}, "assert 2 == 3"),
+}
+
+
+@pytest.mark.parametrize("target", ["tests", TEST_FILE, f"{TEST_FILE}::test_first_price_counts"])
+@pytest.mark.parametrize("edit", PROBE_EDITS)
+def test_a_test_probe_is_held_to_the_bases_tests_even_if_they_cannot_run(checkout, target, edit):
+    files, reason = PROBE_EDITS[edit]
+    checkout.make_venv()
+    start = {DONE: done(sums={"test": target}), "src/cart.py": FIXED, TEST_FILE: TEST}
+    base = checkout.commit(start | {"tests/test_other.py": "import cart\ndef test_other(): pass\n"})
+    checkout.commit(files)
+    found = failed(gate(checkout, base))
+    assert reason in found["sums"] if reason else found == {}
+
+
+def test_a_test_probe_follows_a_package_and_its_tests_that_are_renamed_together(checkout):
+    checkout.make_venv()
+    base = checkout.commit({DONE: done(sums={"test": TEST_FILE}), "src/cart.py": FIXED, TEST_FILE: TEST})
+    moved = {"src/basket.py": FIXED, "test/test_basket.py": TEST.replace("cart", "basket")}
+    checkout.commit({"src/cart.py": None, TEST_FILE: None, DONE: done(sums={"test": "test/test_basket.py"}), **moved})
+    assert failed(gate(checkout, base)) == {}

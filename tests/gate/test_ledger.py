@@ -185,3 +185,37 @@ def test_what_counts_as_keeping_a_tests_steps(old, new, kept):
     source = "@parametrize('a, b', [(1, 1), (2, 2)])\ndef check(a, b):\n    assert f(a) == b\n"
     before, after = (testcases.function_named(text, "check") for text in (source, source.replace(old, new)))
     assert testcases.keeps_its_steps(before, after) is kept
+
+
+def test_a_snapshot_that_no_test_names_cannot_bless_the_bug(checkout):
+    snapshot = "tests/__snapshots__/test_cart.txt"
+    reading = "int(open(__file__.replace('tests/', 'tests/__snapshots__/')[:-2] + 'txt').read())"
+    cart(checkout)
+    base = checkout.commit({TEST_FILE: TEST.replace("== 3", f"== {reading}"), snapshot: "3"})
+    checkout.commit({"src/cart.py": BUGGY, snapshot: "2"})
+    assert "in the base's version" in failed(gate(checkout, base))["f1"]
+
+
+def test_with_no_base_a_bug_that_later_code_guards_against_is_no_failure_but_a_gutted_test_is(checkout, base):
+    checkout.commit({"src/cart.py": f"{FIXED}\n\ntotal = lambda prices: sum(prices)\n"})
+    assert failed(gate(checkout)) == {}
+    checkout.commit({"src/cart.py": FIXED, TEST_FILE: GUTTED})
+    checkout.commit({})
+    assert "passes with the bug back" in failed(gate(checkout))["f1"]
+    checkout.commit({TEST_FILE: TEST, **record(test=f"{TEST_FILE}::test_empty")})
+    checkout.commit({})
+    assert "passes with the bug back" in failed(gate(checkout))["f1"]
+
+
+def test_a_new_record_replays_after_an_edit_beside_its_fix(checkout):
+    start = checkout.commit({CHECKS: checks(easy="true")})
+    cart(checkout)
+    checkout.commit({"src/cart.py": FIXED.replace("(prices):", "(prices: list):")})
+    assert failed(gate(checkout, start)) == {}
+
+
+def test_a_renamed_test_and_a_deleted_record_say_what_to_do(checkout, base):
+    checkout.commit({TEST_FILE: TEST.replace("test_first_price_counts", "test_all")})
+    assert f"if it was renamed, set `test` in {RECORD}" in failed(gate(checkout, base))["f1"]
+    checkout.commit({RECORD: None})
+    assert "`--waive f1`" in failed(gate(checkout, base))["f1"]

@@ -7,7 +7,7 @@ from aunx.proof.edited import edited_definitions
 from aunx.proof.ids import pair_ids
 from aunx.proof.layout import Layout
 from aunx.proof.seeds import may_fix_an_order
-from tests.proof.conftest import TEST_FILE, prove
+from tests.proof.conftest import FIXED, SOURCE, TEST_FILE, prove, verdicts
 from tests.support import dedent
 
 MODULE = dedent('''
@@ -112,3 +112,27 @@ def test_ids_pair_up_across_a_clock_but_not_across_values():
 def test_which_changes_get_more_hash_seeds(checkout, old, new, suspect):
     trees = [checkout.commit({"a.py": f"TAGS = {{'a', 'b'}}\ndef f(a):\n    {line}\n"}) for line in (old, new)]
     assert may_fix_an_order(change.between(checkout.project.repo, *trees).files[0]) == suspect
+
+
+@pytest.mark.parametrize("test", ["backend/tests/test_other.py", "backend/app/test_core.py"])
+def test_testpaths_does_not_turn_source_into_tests(checkout, test):
+    files = {"pytest.ini": "[pytest]\ntestpaths = backend\n", "backend/app/core.py": "", test: ""}
+    assert Layout(checkout.project, checkout.commit(files)).is_source("backend/app/core.py")
+
+
+def test_plugins_data_belongs_to_the_tests_wherever_it_is(checkout):
+    layout = Layout(checkout.project, checkout.commit({"app.py": ""}))
+    assert all(map(layout.is_test_side, [".env.test", "features/pay.feature", ".inline-snapshot/external/a.txt"]))
+    assert not any(map(layout.is_test_side, [".env.example", "features/flags.py"]))
+
+
+def test_a_new_case_in_a_data_file_is_a_new_test(buggy):
+    reading = """
+        import pathlib, pytest, pager
+        CASES = pathlib.Path(__file__).parent / "cases"
+        @pytest.mark.parametrize("case", sorted(CASES.iterdir()), ids=lambda case: case.stem)
+        def test_case(case): assert pager.pages(int(case.stem), 2) == int(case.read_text())
+    """
+    buggy.commit({TEST_FILE: reading, "tests/cases/4.txt": "2", "tests/test_other.py": "def test_other(): pass\n"})
+    buggy.write({SOURCE: FIXED, "tests/cases/5.txt": "3"})
+    assert verdicts(prove(buggy, exits=0)[1]) == {"test_case[4]": "NOT_REPRODUCED", "test_case[5]": "CONFIRMED"}

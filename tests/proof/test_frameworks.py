@@ -1,4 +1,4 @@
-"""Real Django and poetry, installed for these tests alone."""
+"""Real frameworks, plugins and managers, installed for these tests alone."""
 
 import sys
 from pathlib import Path
@@ -111,4 +111,29 @@ def test_poetrys_environment_is_found_outside_the_project(checkout, home, tmp_pa
     checkout.run("poetry", "env", "use", Path(sys.executable).resolve()).exits(0)
     venv = checkout.run("poetry", "env", "info", "--path").exits(0).stdout.strip()
     checkout.run("uv", "pip", "install", "-q", "--python", venv, "pytest", "six", env=INSTALLER_ENV).exits(0)
+    assert prove(checkout, exits=0)[0] == "CONFIRMED"
+
+
+def test_a_new_member_is_a_new_api_however_it_is_asked_for(checkout):
+    install(checkout, ".venv", "pytest", "pydantic")
+    model = "import pydantic\nclass User(pydantic.BaseModel):\n    age: int = pydantic.Field(1, gt=0)\n{}class M:\n{}"
+    checkout.commit({"core.py": model.format("", "    pass\n")})
+    tests = """
+        from core import M, User
+        def test_dotted(monkeypatch): monkeypatch.setattr("core.M.step", None)
+        def test_field(): User().nick = "b"
+        def test_hasattr(): assert hasattr(M(), "step")
+        def test_bound(): User(age=0)
+    """
+    fixed = model.replace("gt=", "ge=").format("    nick: str = ''\n", "    def step(self): pass\n")
+    checkout.write({"core.py": fixed, "test_core.py": tests})
+    found = verdicts(prove(checkout, exits=0)[1])
+    assert (found.pop("test_bound"), set(found.values())) == ("CONFIRMED", {"INCONCLUSIVE"})
+
+
+def test_pytest_timeout_does_not_end_the_run_of_a_hang(checkout):
+    install(checkout, ".venv", "pytest", "pytest-timeout")
+    settings = "[pytest]\ntimeout = 2\ntimeout_method = thread\n"
+    checkout.commit({"pytest.ini": settings, "pager.py": "def pages(items, size):\n    while True: pass\n"})
+    checkout.write({"pager.py": FIXED, "test_pager.py": TEST})
     assert prove(checkout, exits=0)[0] == "CONFIRMED"

@@ -11,6 +11,7 @@ from aunx.proof.ledger import Record
 from aunx.proof.patches import Edit, Edits
 from aunx.proof.replay import replay
 from aunx.proof.trees import capture
+from aunx.proof.undo import refresh
 from tests.proof.conftest import BUGGY, FIXED, SOURCE, TEST, TEST_FILE, TEST_ID, prove
 
 UNDO = f"--- a/{SOURCE}\n+++ b/{SOURCE}\n@@ -2 +2 @@\n-    return -(-items // size)\n+    return items // size\n"
@@ -140,3 +141,21 @@ def test_refresh_follows_a_rewrite_of_the_fix(buggy):
     refreshed = undo.refresh(buggy.project, record, old_tree=old, new_tree=new)
     assert replay(buggy.project, [refreshed], new)[0].ok
     assert undo.refresh(buggy.project, record, old_tree=new, new_tree=new) is None
+
+
+@pytest.mark.parametrize("padding", ["", "A = 1\n" * 20], ids=["rewritten", "renamed"])
+def test_a_fix_is_recorded_in_files_that_have_moved_since(checkout, padding):
+    bug = checkout.commit({"pager/__init__.py": padding + BUGGY, "conftest.py": ""})
+    checkout.make_venv()
+    checkout.commit({"pager/__init__.py": None, SOURCE: padding + FIXED, TEST_FILE: TEST})
+    prove(checkout, "--record", "--base", bug, exits=0)
+    (record,) = ledger.load(checkout.project)
+    assert record.undo.startswith(f"--- a/{SOURCE}\n+++ b/{SOURCE}\n")
+
+
+def test_a_patch_is_refreshed_after_its_function_is_renamed(fixed):
+    prove(fixed, "--record", exits=0)
+    old = fixed.commit({SOURCE: FIXED, TEST_FILE: TEST})
+    new = fixed.commit({SOURCE: FIXED.replace("pages", "count"), TEST_FILE: TEST.replace("pages", "count")})
+    refreshed = refresh(fixed.project, *ledger.load(fixed.project), old_tree=old, new_tree=new)
+    assert replay(fixed.project, [refreshed], new)[0].ok

@@ -202,3 +202,9 @@ def test_no_test_is_started_once_the_reviews_time_is_up(shop, monkeypatch):
     monkeypatch.setattr(Job, "ask", ask_then_run_out)
     judgement, _ = judged(shop, PROOF)
     assert (judgement.verdict, "`review.timeout` passed" in judgement.reason) == ("INCONCLUSIVE", True)
+
+
+def test_a_test_that_cannot_vouch_for_the_repair_is_named(shop):
+    shop.commit({".env.test": "A=1\n", "tests/test_env.py": "def test_env(): open('.env.test').close()\n"})
+    judgement, _ = judged(shop, PROOF)
+    assert (judgement.verdict, judgement.reason.endswith("tests/test_env.py::test_env")) == ("CONFIRMED", True)

@@ -83,3 +83,8 @@ def test_a_scanner_that_fails_is_an_error(checkout, monkeypatch):
 def test_a_file_too_deep_for_ruff_is_named_and_hides_no_other(checkout, code):
     result = scanned(checkout, {}, {"a.py": "print(missing)\n", "deep.py": f"x = {code}\n".encode()})
     assert places(result.blocking) == [("a.py", 1, "F821"), ("deep.py", 1, "syntax-error")]
+
+
+def test_reformatting_an_old_fault_and_the_newest_syntax_do_not_block(checkout):
+    after = {"old.py": "print(missing)\n", "new.py": "lazy import json\nprint(json, frozendict())\n"}
+    assert scanned(checkout, {"old.py": "print( missing )\n"}, after).blocking == []

@@ -16,8 +16,8 @@ from aunx.outcome import Outcome
 from aunx.project import Project
 from aunx.proof import pytest_config
 from aunx.proof.layout import Layout
+from aunx.proof.source import doctests
 from aunx.routing.paths import is_named_like_a_test, kind_of
-from aunx.syntax import doctests
 
 _RUNNERS = {"make": "Makefile", "just": "justfile", "tox": "tox.ini", "nox": "noxfile.py", "npm": "package.json"}
 # A command may also name the very file that was to be built, so a script must be called like a check.

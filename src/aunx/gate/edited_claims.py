@@ -24,9 +24,9 @@ def weakenings(subject: Subject, kind: Kind, current: ClaimsFile[Any] | None, ba
         return
     if file is None:
         return
-    holding, failures = _by_their_tests(subject, file)
-    for id, failure in failures.items():
-        evidence = f"its test was edited, and in the base's version {failure}"
+    problems = _by_their_tests(subject, file, None if is_hidden else current)
+    holding = {id for id, problem in problems.items() if not problem}
+    for id, evidence in ((id, problem) for id, problem in problems.items() if problem):
         item = Outcome(kind="done", id=id, verdict="NOT_MET", passed=False, state=WEAKENED, evidence=evidence)
         yield msgspec.structs.replace(item, claim=file.by_id[id].claim, file=file.name)
     edits = _edits(file, None if is_hidden else current)
@@ -42,16 +42,17 @@ def weakenings(subject: Subject, kind: Kind, current: ClaimsFile[Any] | None, ba
             yield msgspec.structs.replace(outcome, state=WEAKENED, evidence=evidence, line=line)
 
 
-def _by_their_tests(subject: Subject, file: ClaimsFile[Any]) -> tuple[set[str], dict[str, str]]:
-    """A `test` probe is what its test asserts. Of those whose test was edited: which hold, and how the others fail."""
-    probes = {item.id: test for item in file.items if not item.once and (test := item.definition.get("test"))}
-    if not probes or subject.change is None:
-        return set(), {}
-    from aunx.gate.edited_tests import before_the_edit
+def _by_their_tests(subject: Subject, old: ClaimsFile[Any], new: ClaimsFile[Any] | None) -> dict[str, str | None]:
+    def tests(file: ClaimsFile[Any] | None) -> dict[str, str]:
+        items = (item for item in file.items if not item.once) if file else ()
+        return {item.id: test for item in items if (test := item.definition.get("test"))}
 
-    passing, failures = before_the_edit(subject, subject.change, sorted({*probes.values()}))
-    holding = {id for id, test in probes.items() if test in passing}
-    return holding, {id: failures[test] for id, test in probes.items() if test in failures}
+    if not (before := tests(old)) or subject.change is None:
+        return {}
+    from aunx.gate.edited_probes import judge
+
+    now = tests(new)
+    return judge(subject, subject.change, {id: (test, now.get(id, test)) for id, test in before.items()})
 
 
 def _edits(old: ClaimsFile[Any], new: ClaimsFile[Any] | None) -> dict[str, str]:

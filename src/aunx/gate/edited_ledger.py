@@ -50,7 +50,10 @@ def _deleted(subject: Subject, record: Record) -> Outcome:
     if record.state == "open":
         evidence = "the open finding was deleted; restore it, and prove a fix or dismiss it"
     else:
-        evidence = "its record was deleted, so nothing would hold its test any more; restore it"
+        evidence = (
+            "its record was deleted, so nothing would hold its test any more; restore it or, if its code is gone, "
+        )
+        evidence += f"have a maintainer give `--waive {record.id}`"
     return outcome_of(subject, record, False, evidence)
 
 

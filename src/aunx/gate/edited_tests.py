@@ -1,9 +1,7 @@
 """A recorded regression test that a change edits must still catch its bug, and still pass as it was."""
 
 import posixpath
-import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import msgspec
@@ -17,11 +15,12 @@ from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
 from aunx.proof import pytest_config, trees
 from aunx.proof.ids import covers, file_of
-from aunx.proof.layout import Layout
+from aunx.proof.layout import Layout, reads_data
 from aunx.proof.ledger import Record
 from aunx.proof.replay import replay, run_tests
 from aunx.proof.results import TestResult, TrialResult
 from aunx.proof.snapshot import Overlay
+from aunx.proof.source import same_code
 from aunx.proof.trial import Trial, run_trials
 from aunx.proof.undo import applies
 
@@ -34,10 +33,10 @@ class _Edit(NamedTuple):
 
 def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, Record]]) -> Iterator[Outcome]:
     """`pairs` are records at the base, each with what it has become."""
-    edits = list(_edits(subject, change, pairs)) if pairs else []
+    edits = list(edits_of(subject, change, pairs)) if pairs else []
     if not edits:
         return
-    restored = _restored(subject, change.base, edits)
+    restored = as_the_base_had_them(subject, change.base, edits)
     as_it_was = run_tests(subject.view, [edit.old for edit in edits], subject.tree, restored)
     # The base's patch first: the change could have written any other.
     patched = {}
@@ -47,7 +46,7 @@ def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, R
     replays = dict(zip(patched, replay(subject.view, [*patched.values()], subject.tree), strict=True))
     for edit in edits:
         old, new, replayed = edit.old, edit.new, replays.get(edit.old.id)
-        if failure := _failure(old, as_it_was[old.id]):
+        if failure := failure_of(old, as_it_was[old.id]):
             yield outcome_of(subject, new, False, f"its test was edited, and in the base's version {failure}")
         elif replayed is None or (not replayed.ok and _has_lost_its_bug(subject, old, restored)):
             yield from _by_reading(subject, change.base, edit)
@@ -56,7 +55,7 @@ def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, R
             yield outcome_of(subject, new, False, evidence)
         elif replayed.record.undo == old.undo:
             continue
-        elif new.test == old.test and _passes(old, as_it_was[old.id]):
+        elif new.test == old.test and passes_in(old, as_it_was[old.id]):
             yield note(f"rerecorded:{new.id}", f"{new.test} was edited, and recorded with a new undo patch")
         else:  # a new patch and a new test vouch only for each other
             yield from _by_reading(subject, change.base, edit)
@@ -80,7 +79,7 @@ def _results(record: Record, result: TrialResult) -> list[TestResult]:
     return result.under(target) or [test for id, test in result.tests.items() if covers(target, id)]
 
 
-def _passes(record: Record, result: TrialResult) -> bool:
+def passes_in(record: Record, result: TrialResult) -> bool:
     tests = _results(record, result)
     return bool(tests) and all(test.passes for test in tests)
 
@@ -89,20 +88,10 @@ def failing_as_it_was(subject: Subject, commit: str, record: Record) -> str | No
     """How a record's test, as a commit had it, fails on today's code, if it does."""
     path = subject.project.prefix + file_of(record.test)
     results = run_tests(subject.view, [record], subject.tree, {path: subject.read(commit, path)})
-    return _failure(record, results[record.id])
+    return failure_of(record, results[record.id])
 
 
-def before_the_edit(subject: Subject, change: Change, tests: list[str]) -> tuple[set[str], dict[str, str]]:
-    """Of tests that the change edits, those whose base version passes on today's code, and how the others fail."""
-    stand_ins = [Record(id=test, title="", verdict="INCONCLUSIVE", state="fixed", test=test) for test in tests]
-    edits = list(_edits(subject, change, [(each, each) for each in stand_ins]))
-    olds = [edit.old for edit in edits]
-    results = run_tests(subject.view, olds, subject.tree, _restored(subject, change.base, edits))
-    passing = {old.id for old in olds if _passes(old, results[old.id])}
-    return passing, {old.id: failure for old in olds if (failure := _failure(old, results[old.id]))}
-
-
-def _failure(record: Record, result: TrialResult) -> str | None:
+def failure_of(record: Record, result: TrialResult) -> str | None:
     """A test that only misses a renamed function has a doubt on it, and does not count."""
     failed = (test for test in _results(record, result) if test.fails)
     return next((f"{record.test} fails: {test.message}\n{test.report}".rstrip() for test in failed), None)
@@ -128,7 +117,7 @@ def _test_in(subject: Subject, tree: str, prefix: str, record: Record) -> tuple[
     return source, testcases.function_named(source, (record.test or "").partition("::")[2].partition("[")[0])
 
 
-def _edits(subject: Subject, change: Change, pairs: list[tuple[Record, Record]]) -> Iterator[_Edit]:
+def edits_of(subject: Subject, change: Change, pairs: list[tuple[Record, Record]]) -> Iterator[_Edit]:
     layout, prefix = Layout(subject.view, subject.tree), subject.project.prefix
     own_files = {prefix + file_of(new.test) for _, new in pairs}
     changed = {
@@ -156,16 +145,16 @@ def _matters(subject: Subject, file: FileChange) -> bool:
     if posixpath.basename(file.path) in pytest_config.FILES:
         return pytest_config.settings(file.path, file.old_text) != pytest_config.settings(file.path, file.new_text)
     is_python = file.path.endswith(".py") and not file.opaque and file.status in ("modified", "renamed")
-    return file.old_blob != file.new_blob and not (is_python and syntax.same_code(file.old_text, file.new_text))
+    return file.old_blob != file.new_blob and not (is_python and same_code(file.old_text, file.new_text))
 
 
 def _supports(file: FileChange, test_file: str, text: str) -> bool:
-    """Whether pytest loads the file for this test, or the test or a conftest names it."""
+    """Whether pytest loads the file for this test, or the test or a conftest may read it."""
     for path in {file.path, file.old_path}:
         if posixpath.basename(path) in ("conftest.py", "__init__.py", *pytest_config.FILES):
             if _governs(path, test_file):
                 return True
-        elif re.search(rf"\b{re.escape(PurePosixPath(path).stem)}\b", text):
+        elif reads_data(test_file, text, path):
             return True
     return False
 
@@ -174,13 +163,11 @@ def _governs(path: str, test_file: str) -> bool:
     return test_file.startswith(path.removesuffix(posixpath.basename(path)))
 
 
-def _restored(subject: Subject, base: str, edits: list[_Edit]) -> dict[str, bytes | None]:
+def as_the_base_had_them(subject: Subject, base: str, edits: list[_Edit]) -> dict[str, bytes | None]:
     """The base's version of the tests and of what they lean on, to lay over today's code."""
     was, now = subject.former.prefix, subject.project.prefix
     support = [file for edit in edits for file in edit.support]
-    own = {
-        path for edit in edits if (path := was + file_of(edit.old.test)).endswith(".py")
-    }  # a probe may name a folder
+    own = {was + file_of(edit.old.test) for edit in edits}
     paths = own | {file.old_path for file in support if file.old_blob}
     overlay: dict[str, bytes | None] = {file.path: None for file in support if file.status in ("added", "renamed")}
     return overlay | {now + p.removeprefix(was) if p.startswith(was) else p: subject.read(base, p) for p in paths}

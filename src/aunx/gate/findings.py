@@ -7,9 +7,10 @@ import msgspec
 from aunx.gate.former import former_records
 from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
-from aunx.proof import ledger
+from aunx.proof import ledger, trees
 from aunx.proof.ledger import Record
-from aunx.proof.replay import replay, run_tests
+from aunx.proof.prove import Prover
+from aunx.proof.replay import Replay, replay, run_tests
 from aunx.proof.results import HANG
 from aunx.secrets import mask
 
@@ -22,6 +23,9 @@ def judge(subject: Subject, records: Sequence[Record], jobs: int | None = None) 
     for record in rest:
         problem = runs[record.id].why_not_passing(record.test or "")
         results[record.id] = not problem, problem or f"{record.test} passes"
+    for id, (_, evidence) in results.items():
+        if "did not run: no such" in evidence:
+            results[id] = False, f"{evidence}; if it was renamed, set `test` in {ledger.path_of(subject.project, id)}"
     return [outcome_of(subject, record, *(results.get(record.id) or _without_a_run(record))) for record in records]
 
 
@@ -61,21 +65,30 @@ def _replay(subject: Subject, records: list[Record], jobs: int | None) -> dict[s
     if subject.base:
         merged = set(map(_proof, subject.former_records.values()))
         due = [record for record in records if _proof(record) not in merged]
+        replays = replay(subject.view, due, subject.tree, jobs=jobs, loosely=True)
     else:
-        due = list(map(failing_anyhow, records))
-    replays = replay(subject.view, due, subject.tree, jobs=jobs)
-    if not subject.base:
-        older = _older_proofs(subject) if any(each.outgrown for each in replays) else set()
-        excused = {record.id for record in records if _proof(record) in older}
-        replays = [each for each in replays if each.applied and not (each.outgrown and each.record.id in excused)]
+        tried = replay(subject.view, list(map(failing_anyhow, records)), subject.tree, jobs=jobs)
+        replays = [each for each in tried if each.applied and not _has_lapsed(subject, each)]
     return {each.record.id: (each.ok, each.evidence) for each in replays}
 
 
-def _older_proofs(subject: Subject) -> set[tuple[object, ...]]:
-    """Those that later work may have outgrown: merged already, or there before the last commit."""
-    context = subject.context
-    commit = context.base or (context.tip and subject.project.repo.resolve(f"{context.tip}^"))
-    return set(map(_proof, former_records(subject.project, commit).values())) if commit else set()
+def _has_lapsed(subject: Subject, replayed: Replay) -> bool:
+    """Whether it is later code, and not a weaker test, that keeps an old record from replaying."""
+    if not (replayed.outgrown or replayed.harmless) or not (tip := subject.context.tip):
+        return False
+    repo, record = subject.project.repo, subject.records[replayed.record.id]
+    if replayed.outgrown:
+        return _holds(subject, subject.context.base or repo.resolve(f"{tip}^"), record)
+    recorded_in = repo.text("rev-list", "-1", tip, "--", ledger.path_of(subject.project, record.id))
+    if not (_holds(subject, recorded_in, record) and replay(subject.view, [replayed.record], recorded_in)[0].ok):
+        return False
+    with trees.private(subject.view) as view:
+        old_tests = Prover(view, subject.tree, recorded_in).before  # on today's source
+        return not replay(view, [replayed.record], old_tests)[0].ok
+
+
+def _holds(subject: Subject, commit: str | None, record: Record) -> bool:
+    return bool(commit and _proof(record) in map(_proof, former_records(subject.project, commit).values()))
 
 
 def _proof(record: Record) -> tuple[object, ...]:

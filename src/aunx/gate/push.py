@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from aunx import files
-from aunx.base import default_branch, default_branch_base
+from aunx.base import default_branch, default_branch_base, newest_shared
 from aunx.errors import AunxError
 from aunx.gate.decision import Decision
 from aunx.gate.run import Gate
@@ -71,7 +71,7 @@ def _base_of(repo: Repo, push: Push, commit: str) -> str | None:
     before = repo.resolve(push.before) if push.before.strip("0") else None
     is_default = default is None or default.split("/", 3)[3] == push.remote_ref.removeprefix("refs/heads/")
     if before and is_default:
-        return repo.text("merge-base", before, commit, ok=(0, 1)) or before
+        return newest_shared(repo, commit, before) or before
     return default_branch_base(repo, commit, remote)
 
 

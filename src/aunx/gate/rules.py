@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from aunx import syntax
 from aunx.change import Change
 from aunx.claims.item import ClaimsFile
 from aunx.gate import edited_claims, policy, suite
@@ -14,6 +13,7 @@ from aunx.gate.subject import Subject
 from aunx.git import SUBMODULE, SYMLINK
 from aunx.outcome import Outcome
 from aunx.proof import ledger
+from aunx.proof.source import same_code
 from aunx.proof.trailer import untested_fixes
 from aunx.secrets import mask
 
@@ -22,8 +22,7 @@ def judge_change(subject: Subject, change: Change, claims: Mapping[Kind, ClaimsF
     edited = {
         file.path
         for file in change.files
-        if file.status == "modified"
-        and not (file.path.endswith(".py") and syntax.same_code(file.old_text, file.new_text))
+        if file.status == "modified" and not (file.path.endswith(".py") and same_code(file.old_text, file.new_text))
     }
     for kind, file in claims.items():
         yield from edited_claims.weakenings(subject, kind, file, change.base)

@@ -15,6 +15,7 @@ from aunx.outcome import Outcome
 from aunx.project import Project
 from aunx.proof import pytest_config
 from aunx.proof.layout import Layout
+from aunx.proof.source import parse
 from aunx.secrets import mask
 from aunx.text import clip, counted
 
@@ -71,7 +72,7 @@ def _added_skips(file: FileChange) -> Iterator[Outcome]:
 
 def _skips(source: str) -> list[tuple[tuple[str, str], int]]:
     """Each skip's kind and the definition it is in, with its line."""
-    module = syntax.parse(source) if re.search("(?i)skip|xfail|expectedFailure|__test__", source) else None
+    module = parse(source) if re.search("(?i)skip|xfail|expectedFailure|__test__", source) else None
     found = []
     pending: list[tuple[ast.AST, str]] = [(module, "the module")] if module else []
     while pending:
@@ -96,7 +97,7 @@ def _steering(file: FileChange) -> Iterator[Outcome]:
 
 
 def _steering_code(source: str) -> dict[str, ast.stmt]:
-    module = syntax.parse(source)
+    module = parse(source)
     shapes = {syntax.shape(node): node for node in module.body} if module else {}
     return {code: node for code, node in shapes.items() if re.search(_STEERING, code)}
 

@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from aunx.syntax import Function, parse, shape
+from aunx.proof.source import parse
+from aunx.syntax import Function, shape
 
 
 def tests_in(source: str) -> dict[str, Function]:

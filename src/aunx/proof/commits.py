@@ -40,7 +40,7 @@ def _is_proven(project: Project, base: str, tree: str) -> bool:
     from aunx.proof import ledger, report, trees
     from aunx.proof.prove import Prover
     from aunx.proof.replay import replay
-    from aunx.syntax import same_code
+    from aunx.proof.source import same_code
 
     with trees.private(project) as view:
         prover = Prover(view, base, tree)

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from aunx.change import FileChange, split_lines
-from aunx.syntax import Function, drop_docstrings, parse, shape
+from aunx.proof.source import parse
+from aunx.syntax import Function, drop_docstrings, shape
 
 _STARTS_DEFINITION = re.compile(r"(class|def|async def) |@")
 

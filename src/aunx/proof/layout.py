@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from fnmatch import translate
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from aunx.change import as_text
 from aunx.project import Project
@@ -13,7 +14,8 @@ from aunx.proof.ids import file_of
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _USUAL_PATTERNS = (*pytest_config.DEFAULT_PYTHON_FILES, "tests.py")
-_ALWAYS = {"tests", "testdata", "test_data", "__snapshots__"}
+_ALWAYS = {"tests", "testdata", "test_data", "__snapshots__", ".inline-snapshot"}
+_TEST_DATA = re.compile(r".*\.(?:feature|ambr)|\.env\.test(?:ing|s)?|\.?test\.env")
 _DATA_AT_THE_TOP = ("fixtures", "golden", "snapshots", "test-data", "test_files", "test_fixtures")
 # These also name parts of libraries, such as `django/test`, so they count only when they hold tests.
 _IF_TESTS = re.compile(r"test|testing|unittests?|.*[_-]tests?|tests?[_-].*")
@@ -41,7 +43,12 @@ class Layout:
     def is_test_side(self, path: str) -> bool:
         """Whether a file belongs to the tests, so that both sides of a proof get the same version of it."""
         *folders, name = path.removeprefix(self._project.prefix).split("/")
-        if name == "conftest.py" or name in pytest_config.FILES or self.is_test_module(path):
+        if (
+            name == "conftest.py"
+            or name in pytest_config.FILES
+            or _TEST_DATA.fullmatch(name)
+            or self.is_test_module(path)
+        ):
             return True
         return bool(_ALWAYS.intersection(folders)) or path.startswith(self._test_folders)
 
@@ -86,7 +93,17 @@ class Layout:
         if f"{parent}/__init__.py" in self._entries:
             return False
         is_source = name in ("src", "lib") or f"{folder}/__init__.py" in self._entries
-        return bool(_IF_TESTS_OUTSIDE_PACKAGES.fullmatch(name)) or (is_declared and not is_source)
+        return bool(_IF_TESTS_OUTSIDE_PACKAGES.fullmatch(name)) or (
+            is_declared and not (is_source or self._holds_what_it_tests(folder))
+        )
+
+    def _holds_what_it_tests(self, folder: str) -> bool:
+        """`testpaths` may name a folder of source, with the tests below it or beside each module."""
+        inside = [path for path in self._entries if path.startswith(f"{folder}/") and path.endswith(".py")]
+        tests = set(filter(self.is_test_module, inside))
+        modules = {posixpath.basename(path) for path in inside if path not in tests}
+        tested = {re.sub(r"^test_|_test(?=\.py$)", "", posixpath.basename(path)) for path in tests}
+        return not modules.isdisjoint(tested) or any(re.search("/tests?/", path[len(folder) :]) for path in tests)
 
     def setting(self, name: str, home: str | None = None) -> list[str]:
         """The words of a pytest setting of the project, or of the Python project in `home`."""
@@ -96,6 +113,18 @@ class Layout:
             blobs = self._project.repo.blobs(ids.values())
             self._config_texts[folder] = {name: as_text(blobs.get(blob, b"")) for name, blob in ids.items()}
         return pytest_config.look_up(self._config_texts[folder], name)
+
+
+def reads_data(test_file: str, text: str, path: str) -> bool:
+    """Whether a test module with this text may read a file of the tests: by its name, or by a plugin's convention."""
+    file = PurePosixPath(path)
+    if re.search(rf"\b{re.escape(file.stem)}\b", text):
+        return True
+    if file.suffix == ".py":
+        return False
+    is_named_for_it = PurePosixPath(test_file).stem in (file.stem, *file.parts)  # as snapshots are
+    in_named_folder = re.search(rf"""["'/]{re.escape(file.parent.name)}/?["']""", text) is not None
+    return is_named_for_it or in_named_folder or (file.suffix == ".feature" and "scenario" in text)
 
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from aunx import change as changes
 from aunx.change import FileChange, Hunk
 from aunx.git import SUBMODULE, SYMLINK
@@ -26,12 +28,14 @@ class Edit(NamedTuple):
 class Edits:
     """What turns the source of `fixed` into that of `broken`, less any edit that holds a credential."""
 
-    def __init__(self, project: Project, fixed: str, broken: str) -> None:
+    def __init__(self, project: Project, fixed: str, broken: str, *, move_back: bool = True) -> None:
         layout = Layout(project, fixed)
+        changed = _with_all_moves(changes.between(project.repo, fixed, broken).files)
+        self.has_moves = any(file.status == "renamed" for file in changed)
         files = [
             part
-            for file in changes.between(project.repo, fixed, broken).files
-            for part in _unrenamed(file)
+            for file in changed
+            for part in _unrenamed(file, move_back)
             if not (file.opaque or {file.old_mode, file.new_mode} & {SYMLINK, SUBMODULE})
             and not (layout.is_test_side(part.path) or ledger.holds(part.path) or is_secret_name(part.path))
         ]
@@ -89,9 +93,32 @@ class Edits:
         return "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
 
 
-def _unrenamed(file: FileChange) -> Iterable[FileChange]:
+def _with_all_moves(files: list[FileChange]) -> list[FileChange]:
+    """Git sees no rename once half of a file differs. One that went into or out of a folder, as to `src/`, is one."""
+    added = {file.path: file for file in files if file.status == "added"}
+    deleted = {file.path: file for file in files if file.status == "deleted"}
+    pairs = [(old, added[path]) for old in deleted.values() if (path := old.path.partition("/")[2]) in added]
+    pairs += [(deleted[path], new) for new in added.values() if (path := new.path.partition("/")[2]) in deleted]
+    moves = {
+        old.path: replace(
+            new,
+            old_path=old.path,
+            status="renamed",
+            old_blob=old.old_blob,
+            hunks=[Hunk(old.hunks[0].old, new.hunks[0].new)],
+        )
+        for old, new in pairs
+        if old.hunks and new.hunks
+    }
+    taken = {*moves, *(move.path for move in moves.values())}
+    return [*moves.values(), *(file for file in files if file.path not in taken)]
+
+
+def _unrenamed(file: FileChange, move_back: bool) -> Iterable[FileChange]:
     if file.status != "renamed":
         return [file]
+    if not move_back:
+        return [replace(file, path=file.old_path, status="modified")]
     return [
         FileChange(path=file.old_path, old_path=file.old_path, status="deleted", old_blob=file.old_blob),
         FileChange(path=file.path, old_path=file.path, status="added", new_blob=file.new_blob),

@@ -1,6 +1,5 @@
 """Does a test fail without a change, and pass with it?"""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,19 +7,19 @@ from pathlib import Path
 import msgspec
 
 from aunx import change as changes
-from aunx.change import FileChange
+from aunx.change import FileChange, as_text
 from aunx.git import Entry
 from aunx.project import Project
-from aunx.proof import hints, ledger
+from aunx.proof import hints, ledger, new_api, pytest_config
 from aunx.proof.edited import edited_definitions
 from aunx.proof.ids import file_of, pair_ids
-from aunx.proof.layout import Layout
+from aunx.proof.layout import Layout, reads_data
 from aunx.proof.ledger import Verdict
-from aunx.proof.results import HANG, Missing, TestResult, TrialResult
+from aunx.proof.results import HANG, TestResult, TrialResult
 from aunx.proof.seeds import callers_seed, may_fix_an_order
+from aunx.proof.source import doctests
 from aunx.proof.trees import with_entries
 from aunx.proof.trial import HANG_SECONDS, Trial, run_trials
-from aunx.syntax import doctests
 
 NOT_RUN = "not run"
 _COMPILED = (".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".pyx", ".pxd", ".pxi", ".rs", ".f", ".f90", ".cu", ".zig")
@@ -96,7 +95,22 @@ class Prover:
                 path = file.path.removeprefix(self.view.prefix)
                 names = edited_definitions(file)  # of a file that we cannot parse, pytest has the last word
                 targets += [path] if names is None else [f"{path}::{name}" for name in names]
-        return targets
+        return targets or self._readers_of_edited_data()
+
+    def _readers_of_edited_data(self) -> list[str]:
+        """A new scenario, case or snapshot edits no Python."""
+        layout, prefix, repo = self.layout, self.view.prefix, self.view.repo
+        edited = (file.path for file in self._files if file.new_blob and layout.is_test_side(file.path))
+        data = [path for path in edited if not path.endswith((".py", *pytest_config.FILES))]
+        entries = repo.entries(self.tree) if data else {}
+        tests = {
+            path: entries[path].blob for path in entries if path.startswith(prefix) and layout.is_test_module(path)
+        }
+        texts = {blob: as_text(content) for blob, content in repo.blobs(tests.values()).items()}
+        readers = (
+            test for test, blob in tests.items() if any(reads_data(test, texts.get(blob, ""), path) for path in data)
+        )
+        return [test.removeprefix(prefix) for test in readers]
 
     def _run(self, *trials: Trial) -> list[TrialResult]:
         return run_trials(self.view, trials, python=self.python, jobs=self._jobs)
@@ -163,28 +177,7 @@ class Prover:
         own = next((file for file in self.source_changes if file.path == self.view.prefix + file_of(id)), None)
         if own and not doctests(own.old_text) == doctests(own.new_text) != []:
             return "it is in the source that the change edits, so each side has its own version; move it to a test file"
-        if any(map(self._declares, before.refused_keywords)):
-            return f"missing API: {before.message}"
-        return before.doubt if before.missing is None or self._adds(before.missing) else None
-
-    def _declares(self, field: str) -> bool:
-        declaration = re.compile(rf"(?m)^[ \t]+{re.escape(field)} ?(?::| =)")
-        sources = (file for file in self.source_changes if file.path.endswith(".py"))
-        return any(
-            len(declaration.findall(file.new_text)) > len(declaration.findall(file.old_text)) for file in sources
-        )
-
-    def _adds(self, missing: Missing) -> bool:
-        """An attribute that an object lacks is a bug, unless it is this change that brings the name in."""
-        if missing.kind != "attribute":
-            return True
-        word = rf"\b{re.escape(missing.name)}\b"
-        added = "\n".join(line for file in self.source_changes for _, line in file.added())
-        if re.search(rf"(?m)(def|class) {word}|^\s*{word}\s*[:=]", added):
-            return True
-        return bool(re.search(word, added)) and not any(
-            re.search(rf"\.{word}", f.old_text) for f in self.source_changes
-        )
+        return new_api.doubt_of(before, self.source_changes)
 
     @cached_property
     def _compiled(self) -> str | None:

@@ -28,8 +28,8 @@ def record(prover: Prover, proof: Proof, finding: Record | None = None) -> list[
     records = list(islice(made, 1 if finding else None))
     if not records:
         raise AunxError(
-            "nothing was recorded: no undo patch reproduces the failure. A patch cannot hold a credential, a binary "
-            "or non-UTF-8 file, a link or a submodule",
+            "nothing was recorded: no undo patch was found that reproduces the failure; try a --base nearer to the "
+            "fix. A patch cannot hold a credential, a binary or non-UTF-8 file, a link or a submodule",
             exit_code=1,
         )
     for each in records:

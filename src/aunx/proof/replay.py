@@ -21,18 +21,21 @@ class Replay(msgspec.Struct, kw_only=True):
     record: Record
     ok: bool = False
     applied: bool = False  # whether its patch applies
+    harmless: bool = False  # the test passes with the patch too
     outgrown: bool = False  # the test passes, and cannot even run with the patch: later code needs what that removes
     evidence: str = ""
 
 
-def replay(project: Project, records: Sequence[Record], tree: str, *, jobs: int | None = None) -> list[Replay]:
+def replay(
+    project: Project, records: Sequence[Record], tree: str, *, jobs: int | None = None, loosely: bool = False
+) -> list[Replay]:
     """One Replay for each record. It needs no history."""
     if not records:
         return []
     replays = [Replay(record=record) for record in records]
     with trees.private(project) as view:
         layout = Layout(view, tree)
-        ready = [(each, trial) for each in replays if (trial := _with_bug_back(view, tree, layout, each))]
+        ready = [(each, trial) for each in replays if (trial := _with_bug_back(view, tree, layout, each, loosely))]
         batches = _Batches(layout, tree, [each.record for each, _ in ready], {})
         results = run_trials(view, [*batches.trials, *(trial for _, trial in ready)], jobs=jobs)
         today = batches.by_record(results)
@@ -68,13 +71,13 @@ class _Batches:
         return {record.id: result for batch, result in pairs for record in batch}
 
 
-def _with_bug_back(view: Project, tree: str, layout: Layout, each: Replay) -> Trial | None:
+def _with_bug_back(view: Project, tree: str, layout: Layout, each: Replay, loosely: bool) -> Trial | None:
     """The trial to run; or None, with the evidence filled in."""
     record = each.record
     if not (record.test and record.undo):
         each.evidence = _again(record, f"it has no {'undo patch' if record.test else 'test'}")
         return None
-    if not (broken := trees.with_patch(view, tree, record.undo)):
+    if not (broken := trees.with_patch(view, tree, record.undo, loosely=loosely)):
         each.evidence = _again(record, "its undo patch does not apply")
         return None
     each.applied = True
@@ -105,6 +108,7 @@ def _judge(each: Replay, test: str, fixed: TrialResult, broken: TrialResult) -> 
         how = odd.doubt or (f"{odd.signature}, not {record.failure}" if odd.fails else odd.message)
         each.evidence = _again(record, f"with the bug back {test} does not fail as recorded: {how}")
     else:
+        each.harmless = True
         each.evidence = _again(record, f"{test} passes with the bug back")
 
 
@@ -112,4 +116,5 @@ def _again(record: Record, problem: str) -> str:
     test = shlex.quote(record.test) if record.test else "TEST_ID"
     return (
         f"{problem}; record it again with: aunx prove {test} --record --finding {record.id} --base COMMIT_WITH_THE_BUG"
+        " (if none has it, a throwaway commit that puts it back will do)"
     )

@@ -34,7 +34,7 @@ class TestResult(msgspec.Struct, kw_only=True):
     report: str = ""
     doubt: str | None = None  # why the outcome says nothing about the project's behaviour
     missing: Missing | None = None  # set when that is the only doubt
-    refused_keywords: list[str] = []  # the test passed them to a library, whose error names them
+    refused_names: list[str] = []  # keywords and attributes of the test's, which a library's error names
     flaky: bool = False
     exited: bool = False
     ran_project: bool = False  # a function of the project's source ran in the call phase
@@ -190,7 +190,7 @@ class Reading(msgspec.Struct, kw_only=True):
             message=message,
             report=self.text(raw.get("report", "")),
             exited=bool(raw.get("exited")),
-            refused_keywords=raw.get("refused_keywords", []),
+            refused_names=raw.get("refused_names", []),
         )
 
     def _cut_short(self, raw: dict[str, Any]) -> TestResult:

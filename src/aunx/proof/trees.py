@@ -50,10 +50,19 @@ def with_entries(view: Project, tree: str, entries: Mapping[str, Entry | None]) 
     return view.repo.text(*WHOLE, "write-tree")
 
 
-def with_patch(view: Project, tree: str, patch: str) -> str | None:
-    """`tree` after a patch, or None if that does not apply. `view` comes from `private`."""
+def with_patch(view: Project, tree: str, patch: str, *, loosely: bool = False) -> str | None:
+    """`tree` after a patch, or None if that does not apply. `view` comes from `private`.
+
+    `loosely` lets it apply where the lines around its own have changed.
+    """
     view.repo.run(*WHOLE, "read-tree", tree)
-    options = ("--cached", "--unidiff-zero", "-C1", "--whitespace=nowarn", "--no-ignore-whitespace")
+    options = (
+        "--cached",
+        "--unidiff-zero",
+        f"-C{0 if loosely else 1}",
+        "--whitespace=nowarn",
+        "--no-ignore-whitespace",
+    )
     try:
         view.repo.run(*WHOLE, "apply", *options, stdin=patch.encode())
     except GitError:

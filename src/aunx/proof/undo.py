@@ -1,6 +1,7 @@
 """The undo patch: the smallest change to today's source that puts a bug back."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -32,10 +33,9 @@ def smallest_undo(
     python: str | Path | None = None,
 ) -> str | None:
     """The fewest edits towards `broken_tree` under which `test` was seen to fail as `failure`, within MAX_TRIALS."""
-    edits = Edits(project, fixed_tree, broken_tree)
     plain = trial_of(fixed_tree, test, seed, failure)
 
-    def reproduce(choices: list[list[Edit]]) -> list[bool]:
+    def reproduce(edits: Edits, choices: list[list[Edit]]) -> list[bool]:
         overlays = [{**edits.overlay(choice), **(overlay or {})} for choice in choices]
         trials = [
             msgspec.structs.replace(plain, overlay=files, sandbox=sandbox, hide=hide, repeat=False)
@@ -43,8 +43,14 @@ def smallest_undo(
         ]
         return [result.fails_as(test, failure) for result in run_trials(project, trials, python=python)]
 
-    chosen = minimise(edits.all, reproduce)
-    return edits.patch(chosen) if chosen else None
+    # Files that have moved since stay where they are, unless the move itself was the fix.
+    for move_back in (False, True):
+        edits = Edits(project, fixed_tree, broken_tree, move_back=move_back)
+        if chosen := minimise(edits.all, partial(reproduce, edits)):
+            return edits.patch(chosen)
+        if not edits.has_moves:
+            break
+    return None
 
 
 def applies(project: Project, tree: str, patch: str) -> bool:
@@ -59,20 +65,29 @@ def refresh(project: Project, record: Record, *, old_tree: str, new_tree: str) -
     with trees.private(project) as view:
         if trees.with_patch(view, new_tree, record.undo):
             return record
-        if not (broken := trees.with_patch(view, old_tree, record.undo)):
-            return None
+        for broken in _with_old_bug(view, record.undo, old_tree, new_tree):
+            patch = smallest_undo(
+                view,
+                fixed_tree=new_tree,
+                broken_tree=broken,
+                test=record.test,
+                failure=record.failure,
+                seed=record.seed,
+            )
+            if patch:
+                return msgspec.structs.replace(record, undo=patch)
+    return None
+
+
+def _with_old_bug(view: Project, patch: str, old_tree: str, new_tree: str) -> Iterator[str]:
+    """Trees that may have the bug: with the patch's own lines put back, or with its files as they were."""
+    if loose := trees.with_patch(view, new_tree, patch, loosely=True):
+        yield loose
+    if broken := trees.with_patch(view, old_tree, patch):
         moved = {file.old_path: file.path for file in changes.between(view.repo, old_tree, new_tree).files}
         touched = [file.path for file in changes.between(view.repo, old_tree, broken).files]
         entries = {moved.get(path, path): view.repo.entries(broken).get(path) for path in touched}
-        patch = smallest_undo(
-            view,
-            fixed_tree=new_tree,
-            broken_tree=trees.with_entries(view, new_tree, entries),
-            test=record.test,
-            failure=record.failure,
-            seed=record.seed,
-        )
-    return msgspec.structs.replace(record, undo=patch) if patch else None
+        yield trees.with_entries(view, new_tree, entries)
 
 
 def trial_of(tree: str, test: str, seed: int | None, failure: str | None) -> Trial:

@@ -25,6 +25,7 @@ class Broken(NamedTuple):
 class Breakage:
     def __init__(self, sources: Sources, repaired: Mapping[str, bytes]) -> None:
         self._sources, self._repaired = sources, repaired
+        self.silent: list[str] = []  # tests that fail here with and without the repair
 
     def first_in(self, files: list[str]) -> Broken | None:
         """A test of these files, from the project's root, that passes without the repair and not with it."""
@@ -37,6 +38,8 @@ class Breakage:
         (before,) = self._run(self._trials(suspects, {}))
         if broken := self._still_broken(_not_passing(_passed(before), after)):
             return broken
+        failing = [id for id, test in before.tests.items() if test.outcome in ("failed", "error")]
+        self.silent = _not_passing(failing, after)
         if listed.absent and not _passed(after):
             raise CannotRun(listed.problem)
         return None

@@ -11,6 +11,7 @@ from aunx.errors import AunxError
 from aunx.proof import interpreter, sandbox
 from aunx.proof.ids import pair_ids
 from aunx.proof.results import TrialResult
+from aunx.proof.source import doctests
 from aunx.proof.trial import Trial, run_trials
 from aunx.review import repair, suite
 from aunx.review.breakage import Breakage, CannotRun
@@ -20,8 +21,7 @@ from aunx.review.prompts import Edit, Refutation, VerifyAnswer
 from aunx.review.reach import CitedCode
 from aunx.review.sources import Sources
 from aunx.review.tidy import tidy
-from aunx.syntax import doctests
-from aunx.text import clip
+from aunx.text import clip, listed
 
 _MAX_TEST_CHARACTERS = 50_000
 # Ways to see a function's text that open no file, so the trial's watch on files misses them.
@@ -98,7 +98,7 @@ class Judge:
         repaired, unusable = self._apply(edits)
         judgement = self._by_running(source, repaired, unusable)
         if judgement.verdict == "CONFIRMED":
-            judgement = self._broken_by(repaired) or self._in_style(judgement, repaired)
+            judgement = self._held_to_the_project(judgement, repaired)
         if judgement.verdict == "CONFIRMED":
             judgement.repair = edits
             judgement.diff = "".join(repair.diff(path, self._content(path), new) for path, new in repaired.items())
@@ -182,22 +182,26 @@ class Judge:
                 return inconclusive(reason, retry=True, report=test.report)
         return None
 
-    def _broken_by(self, repaired: dict[str, bytes]) -> Judgement | None:
+    def _held_to_the_project(self, confirmed: Judgement, repaired: dict[str, bytes]) -> Judgement:
         sources = self._sources
         for path, content in repaired.items():
             if suite.runs_docstrings(sources, path) and doctests(self._content(path)) != doctests(content):
                 return inconclusive("the repair edits a doctest, which is a test of the project", retry=True)
         names = Outline(sources.lines(self._claim.file, local=True) or []).names_at(self._claim.line)
         paths = suite.tests_for(sources, [self._claim.file, *repaired], names)
+        breakage = Breakage(sources, repaired)
         try:
-            broken = Breakage(sources, repaired).first_in([path.removeprefix(self._project.prefix) for path in paths])
+            broken = breakage.first_in([path.removeprefix(self._project.prefix) for path in paths])
         except CannotRun as why:
             return inconclusive(f"the project's own tests could not run: {why}")
         if broken:
             return inconclusive(
                 f"the repair breaks a test of the project: {broken.id}", retry=True, report=broken.report
             )
-        return None
+        confirmed = self._in_style(confirmed, repaired)
+        if silent := listed(breakage.silent, 3):
+            confirmed.reason = f"these fail in the sandbox with and without the repair, so run them yourself: {silent}"
+        return confirmed
 
 
 def _test_source(answer: VerifyAnswer) -> str:

@@ -3,7 +3,8 @@
 import ast
 
 from aunx.proof.results import TestResult
-from aunx.syntax import Function, parse, shape
+from aunx.proof.source import parse
+from aunx.syntax import Function, shape
 
 
 class CitedCode:
@@ -14,7 +15,7 @@ class CitedCode:
         self._function: Function | None = None  # the innermost around the line
         self._is_header = False
         self._lines, self._runs_at_import = range(line, line + 1), False
-        if module := parse(source):  # else its syntax is newer than ours, and the line itself must run
+        if module := parse(source):  # else the line itself must run
             self._locate(module, line)
 
     def was_run(self, test: TestResult) -> bool:

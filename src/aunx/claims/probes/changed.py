@@ -9,6 +9,8 @@ from aunx.claims.probe import Found, Place, Probe, Text, met, not_met, unverifia
 from aunx.hookspecs import hookimpl
 from aunx.text import listed
 
+_NO_BASE = "there is no base to compare with; give one with --base, or run `git remote set-head origin --auto`"
+
 
 class ChangedProbe(Probe, kw_only=True):
     kind: ClassVar[str] = "changed"
@@ -24,7 +26,7 @@ class ChangedProbe(Probe, kw_only=True):
     def run_all(cls, probes: Sequence[Self], place: Place) -> list[Found]:
         base = place.context.base
         if base is None:
-            return [unverifiable("there is no base to compare with; give one with --base")] * len(probes)
+            return [unverifiable(_NO_BASE)] * len(probes)
         paths = changed_paths(place, base)
         return [probe._among(paths, place, base) for probe in probes]
 

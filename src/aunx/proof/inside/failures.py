@@ -36,7 +36,7 @@ def describe(error: BaseException, test: CodeType | None, places: Places) -> dic
         "message": _message(error)[:2000],
         "report": report(error, places),
         "missing": next(filter(None, (_missing_api(each, places) for each in _with_causes(error))), None),
-        "refused_keywords": [] if in_project else _refused_keywords(error, [frame.f_code for frame, _ in own]),
+        "refused_names": [] if in_project else _refused_names(error, [frame.f_code for frame, _ in own]),
         "in_fixture": not own and any(frame.f_code.co_name in _FIXTURE_METHODS for frame, _ in frames),
         "exited": isinstance(error, SystemExit) and not in_project,
     }
@@ -67,13 +67,14 @@ def _with_causes(error: BaseException) -> list[BaseException]:
     return found
 
 
-def _refused_keywords(error: BaseException, test: list[CodeType]) -> list[str]:
-    """The test's keyword arguments that a library's error names, as an ORM's does for a field that it does not know."""
+def _refused_names(error: BaseException, test: list[CodeType]) -> list[str]:
+    """The test's keywords and attributes that a library's error names, as a model's does for a field it lacks."""
     if isinstance(error, AssertionError):
         return []
-    spelt = [name for code in test for names in code.co_consts if isinstance(names, tuple) for name in names]
-    keywords = {part for name in spelt if isinstance(name, str) for part in name.split("__")}
-    return sorted(keywords.intersection(re.findall(r"\w+", _message(error))))
+    keywords = [name for code in test for names in code.co_consts if isinstance(names, tuple) for name in names]
+    spelt = [*keywords, *(name for code in test for name in code.co_names)]
+    parts = {part for name in spelt if isinstance(name, str) for part in name.split("__")}
+    return sorted(parts.intersection(re.findall(r"\w+", _message(error))))
 
 
 def _message(error: BaseException) -> str:
@@ -112,13 +113,15 @@ def _missing_api(error: BaseException, places: Places) -> dict[str, str] | None:
         return {"kind": "name", "name": "".join(re.findall(r"'([\w.]+)'", message)[:1])}
     if isinstance(error, AttributeError):
         return _missing_attribute(message)
-    asked = re.search(r"where False = hasattr\((?:<module .*|\w+), '(\w+)'\)", message)
-    return {"kind": "attribute", "name": asked[1]} if asked else None
+    asked = re.search(r"where False = hasattr\((.*), '(\w+)'\)", message)
+    # What the project returned may be the wrong kind of value.
+    is_plain_value = asked and re.match(r"None$|['\"\d\[{(]", asked[1])
+    return {"kind": "attribute", "name": asked[2]} if asked and not is_plain_value else None
 
 
 def _missing_attribute(message: str) -> dict[str, str] | None:
     owner = re.match(r"'(\w+)' object", message)
-    if owner and (owner[1] == "NoneType" or hasattr(builtins, owner[1])):
+    if owner and owner[1] != "type" and (owner[1] == "NoneType" or hasattr(builtins, owner[1])):
         return None  # the project returned the wrong kind of value
     if found := _NO_ATTRIBUTE.match(message):
         return {"kind": "name" if found[1] else "attribute", "name": found[2]}

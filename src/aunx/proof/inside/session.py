@@ -30,6 +30,7 @@ _OVERRIDES: dict[str, Any] = {
     **dict.fromkeys(("randomly_reorganize", "random_order_enabled", "forked"), False),
     "reuse_db": False,  # pytest-django would show the old code a database that the new code has migrated
     **dict.fromkeys(("xmlpath", "basetemp"), None),
+    "timeout_method": "signal",  # pytest-timeout's other method ends the process
     "dist": "no",
     "tx": [],
     "cov_source": [],

@@ -11,6 +11,7 @@ from aunx.change import Change, FileChange, split_lines
 from aunx.errors import AunxError
 from aunx.hookspecs import hookimpl
 from aunx.project import Project
+from aunx.proof.source import same_code
 from aunx.review import ruff
 from aunx.review.scan import Hit, Scanner
 from aunx.scratch import scratch_folder
@@ -57,12 +58,14 @@ def lint(project: Project, change: Change) -> Iterator[Hit]:
     now = _ruff([(file.path, file.new_text) for file in edited], [])
     # Only a file with a certain fault needs its old version and the project's settings looked at.
     suspects = [file for file in edited if any(found.certain for found in now[file.path])]
+    # A formatter rewrites lines whose faults were there already.
+    reformatted = {file.path for file in suspects if same_code(file.old_text, file.new_text)}
     builtins = _declared_builtins(project, change.tree) if suspects else []
     if builtins:
         now |= _ruff([(file.path, file.new_text) for file in suspects], builtins)
     before = _ruff([(file.path, file.old_text) for file in suspects if file.old_text], builtins)
     for file in edited:
-        if now[file.path]:
+        if now[file.path] and file.path not in reformatted:
             yield from _introduced(file, now[file.path], before.get(file.path, []))
 
 
@@ -125,7 +128,7 @@ def _check(folder: Path, builtins: list[str]) -> list[_Diagnostic] | None:
     """None if some file, which ruff does not name, is nested too deeply for it."""
     # The project's ruff settings may not switch a rule off.
     words = ["check", "--isolated", "--ignore-noqa", "--no-respect-gitignore", "--exit-zero", "--output-format=json"]
-    words += ["--target-version=py314", "--select", _LEADS, "--ignore", _NOISE]
+    words += ["--target-version=py315", "--select", _LEADS, "--ignore", _NOISE]
     finished = ruff.run(folder, *words, "--config", f"builtins={msgspec.json.encode(builtins).decode()}", ".")
     if finished.signal_name and b"overflowed its stack" in finished.stderr:
         return None
