@@ -44,8 +44,14 @@ def default_branch_base(repo: "Repo", head: str = "HEAD", remote: str | None = N
 
 
 def newest_shared(repo: "Repo", commit: str, other: str) -> str:
-    """Their merge base, or nothing. A fork does not answer for what the remote `upstream` has merged."""
-    return repo.text("merge-base", commit, other, *_main_lines(repo, "upstream")[:1], ok=(0, 1))
+    """Their merge base, or nothing. A fork that only lags the remote `upstream` does not answer for what that has."""
+
+    def shared(one: str, another: str) -> str:
+        return repo.text("merge-base", one, another, ok=(0, 1))
+
+    base = shared(commit, other)
+    later = base and "".join(shared(commit, branch) for branch in _main_lines(repo, "upstream")[:1])
+    return later if later and shared(base, later) == base else base
 
 
 def default_branch(repo: "Repo", remote: str | None = None) -> str | None:

@@ -15,9 +15,12 @@ class Version(NamedTuple):
     """A policy as one commit, the index or the work tree has it. An old one need not be valid by today's rules."""
 
     folder: str  # from the repository's root: empty, or ending in a slash
-    source: str
+    sources: list[str]  # each as `tree:path`, or as a path in the work tree
     table: dict[str, Any]
     fault: AunxError | None = None  # why it cannot be read
+
+    def is_in(self, tree: str) -> bool:
+        return any(source.startswith(f"{tree}:") for source in self.sources)
 
 
 def policies(project: Project, trees: Iterable[str]) -> Iterator[Version]:
@@ -26,19 +29,21 @@ def policies(project: Project, trees: Iterable[str]) -> Iterator[Version]:
     paths = {path for tree in trees for path in repo.entries(tree) if path.endswith(POLICY_FILES)}
     paths = {path for path in (*paths, *_in_checkout(project)) if posixpath.basename(path) in POLICY_FILES}
     names = {f"{tree}:{path}": path for tree in (*trees, "HEAD", ":0") for path in sorted(paths)}
-    contents = {(names[name], data): name for name, data in repo.blobs(names).items()}
+    contents: dict[tuple[str, bytes], list[str]] = {}
+    for name, data in repo.blobs(names).items():
+        contents.setdefault((names[name], data), []).append(name)
     for path in sorted(paths):
         with contextlib.suppress(AunxError):
-            contents[path, files.read_bytes(repo.root / path)] = str(repo.root / path)
-    for (path, data), source in contents.items():
+            contents.setdefault((path, files.read_bytes(repo.root / path)), []).append(str(repo.root / path))
+    for (path, data), sources in contents.items():
         name = posixpath.basename(path)
         folder = path.removesuffix(name)
         try:
-            if found := policy_table({name: data}.get, source.removesuffix(name)):
-                yield Version(folder, source, found[1])
+            if found := policy_table({name: data}.get, sources[-1].removesuffix(name)):
+                yield Version(folder, sources, found[1])
         except AunxError as error:
             if b"private" in data:
-                yield Version(folder, source, {}, error)
+                yield Version(folder, sources, {}, error)
 
 
 def _in_checkout(project: Project) -> list[str]:

@@ -33,18 +33,25 @@ class Privacy:
         return bool(self._specs or self._closed)
 
     def covers(self, path: str) -> bool:
-        path = posixpath.normpath(path)
-        if any(self._owns(folder, path) for folder in self._closed):
-            return True
+        return self.names(path) or any(self._owns(each.folder, posixpath.normpath(path)) for each in self._closed)
+
+    def names(self, path: str) -> bool:
+        """Whether a pattern covers it, as opposed to its being another project's."""
         # Without regard to case, as on the file systems where `Customers/` and `customers/` are one folder.
-        path = path.lower()
+        path = posixpath.normpath(path).lower()
         return any(path.startswith(folder) and spec.match_file(path[len(folder) :]) for folder, spec in self._specs)
 
-    def other_project(self, path: str) -> str | None:
-        """The folder of the project that a path outside ours belongs to."""
+    def other_project(self, path: str, base: str) -> str | None:
+        """The folder of the project that a path outside ours belongs to, as of the base."""
         if path.startswith(self._project.prefix):
             return None
-        return max((each.folder for each in self._versions if path.startswith(each.folder)), key=len, default=None)
+        owners = (each.folder for each in self._versions if path.startswith(each.folder) and each.is_in(base))
+        return max(owners, key=len, default=None)
+
+    def is_newly_anothers(self, path: str, base: str) -> bool:
+        """Whether it is withheld only by another project's policy that the base did not have."""
+        keepers = [each for each in self._closed if self._owns(each.folder, path)]
+        return bool(keepers) and not (self.names(path) or any(each.is_in(base) for each in keepers))
 
     def _owns(self, folder: str, path: str) -> bool:
         """A project above ours has no say in who gets our files."""
@@ -56,10 +63,10 @@ class Privacy:
         return list(neighbours.policies(self._project, self._trees)) if self._project.in_repository else []
 
     @cached_property
-    def _closed(self) -> set[str]:
+    def _closed(self) -> list[neighbours.Version]:
         ours = set(map(lane_of, self._project.policy.ais))
         others = (each for each in self._versions if each.folder != self._project.prefix)
-        return {each.folder for each in others if not ours <= _lanes(each)}
+        return [each for each in others if not ours <= _lanes(each)]
 
     @cached_property
     def _specs(self) -> list[tuple[str, "GitIgnoreSpec"]]:
@@ -94,7 +101,7 @@ class Privacy:
             try:
                 if each.fault:
                     raise each.fault
-                yield each.folder, formats.convert(each.table.get("private", []), list[str], each.source)
+                yield each.folder, formats.convert(each.table.get("private", []), list[str], each.sources[-1])
             except AunxError:
                 if project.prefix.startswith(each.folder):
                     raise

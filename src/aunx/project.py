@@ -57,6 +57,11 @@ class Project:
     def personal(self) -> Personal:
         return load_personal()
 
+    def lineage(self) -> list["Project"]:
+        """This project, then each that it lies in."""
+        is_top = not self.policy_file or self.root in (repository_root(self.root), self.root.parent)
+        return [self, *([] if is_top else Project.find(self.root.parent).lineage())]
+
     @cached_property
     def repo(self) -> "Repo":
         from aunx.git import Repo

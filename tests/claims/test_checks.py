@@ -259,3 +259,9 @@ def test_a_check_cannot_run_its_own_file_again(monkeypatch):
     monkeypatch.setenv("AUNX_RUNNING_CLAIMS", outcomes["env"].evidence.splitlines()[1])
     assert is_nested(Path())
     assert not is_nested(Path("another-project"))
+
+
+def test_32_slow_checks_fit_the_smallest_usual_limit_on_open_files(checkout):
+    slow = [{"id": f"c{number}", "command": "sleep 0.5"} for number in range(64)]
+    checkout.write({"ACCEPTANCE_CHECKS.json": checks_text(*slow)})
+    checkout.run("sh", "-c", "ulimit -n 256; aunx checks run --jobs 32").exits(0)

@@ -279,6 +279,7 @@ JUDGES = {
     "tests/expected/prompt.txt": ("hello", "", "grep -qv hello tests/expected/prompt.txt"),
     "hooks/tests/test_app.py": ("exit(1)", "", "python hooks/*/*.py"),
     "spec/app_spec.py": ("exit(1)", "", "python spec/app_spec.py"),
+    "e2e/flow.py": ("exit(1)", "", "python e2e/flow.py"),
     "web/app.test.js": ("hello", "", "grep -qv hello web/*"),
     "scripts/run_tests.sh": ("false", "true", "make"),
     "doc.py": (DOCUMENTED.format("hello"), DOCUMENTED.format(""), "python -m doctest doc.py"),
@@ -315,3 +316,9 @@ def test_private_work_is_not_put_to_a_remote_lane_as_a_done_item(aunx, checkout,
     checkout.commit({"DONE.toml": '[[done]]\nid = "a"\nclaim = "It greets"\nask = true\nfile = "app.py"\n'})
     aunx(*GO, "--private").exits(0)
     assert not critic.calls()
+
+
+def test_source_that_a_check_script_names_is_source(aunx, checkout, maker):
+    checkout.commit({"shop/validate.py": "x = 1\n", "ci.sh": "grep 2 shop/validate.py\n"})
+    builds(maker, WORK | {"shop/validate.py": "x = 2\n"})
+    aunx(*GO, "--verify", "sh ci.sh").exits(0)

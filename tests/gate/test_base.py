@@ -110,6 +110,14 @@ def test_a_fork_does_not_answer_for_what_upstream_has_merged(history, base_under
     assert base_under(clone) == history.pushed
     clone.git("update-ref", "refs/remotes/upstream/main", history.first)
     assert base_under(clone) == history.fork
+    clone.git("merge", "-q", "origin/main")  # the fork has work of its own, which a change must answer to
+    clone.git(
+        "update-ref",
+        "refs/remotes/upstream/main",
+        newest := clone.git("commit-tree", "-p", history.tip, "-m", "x", "HEAD^{tree}"),
+    )
+    clone.git("merge", "-q", newest)
+    assert base_under(clone) == history.main
 
 
 def test_develop_is_the_default_branch_of_a_remote_that_names_none(history, base_under):

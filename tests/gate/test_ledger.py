@@ -219,3 +219,19 @@ def test_a_renamed_test_and_a_deleted_record_say_what_to_do(checkout, base):
     assert f"if it was renamed, set `test` in {RECORD}" in failed(gate(checkout, base))["f1"]
     checkout.commit({RECORD: None})
     assert "`--waive f1`" in failed(gate(checkout, base))["f1"]
+
+
+def test_a_rename_does_not_hide_a_dropped_case(checkout):
+    cases = "from cart import total\nCASES = [([1, 2], 3), ([], 0)]\ndef test_first_price_counts():\n"
+    cases += "    assert all(total(prices) == right for prices, right in CASES)\n"
+    source = f"{FIXED}\n\n\n\n\nadd = total\n"
+    cart(checkout)
+    base = checkout.commit({"src/cart.py": source, TEST_FILE: cases.replace("total", "add")})
+    checkout.commit({"src/cart.py": FIXED, TEST_FILE: cases.replace("([1, 2], 3), ", "")})
+    assert "no longer shows the bug" in failed(gate(checkout, base))["f1"]
+
+
+def test_with_no_base_a_test_that_excuses_its_own_failure_fails(checkout, base):
+    checkout.commit({TEST_FILE: "import pytest\n" + TEST.replace("== 3", "== 3 or pytest.xfail()")})
+    checkout.commit({})
+    assert "does not fail as recorded" in failed(gate(checkout))["f1"]

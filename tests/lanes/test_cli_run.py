@@ -305,3 +305,9 @@ def test_a_private_brief_goes_to_no_remote_lane(cli_run):
     assert "secret.md is private" in cli_run("claude", "--brief", "secret.md").exits(2).stderr
     assert not stub.ran
     cli_run("claude", "--brief", "open.md").exits(0)
+
+
+def test_a_brief_is_private_by_the_policy_of_a_project_above(checkout):
+    Stub("claude")
+    checkout.write({"aunx.toml": 'private = ["app/secret.md"]', "app/aunx.toml": "", "app/secret.md": "Do it."})
+    assert "is private" in checkout.aunx("cli-run", "claude", "--brief", "secret.md", cwd="app").exits(2).stderr

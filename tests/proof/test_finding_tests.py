@@ -136,3 +136,8 @@ def test_a_new_case_in_a_data_file_is_a_new_test(buggy):
     buggy.commit({TEST_FILE: reading, "tests/cases/4.txt": "2", "tests/test_other.py": "def test_other(): pass\n"})
     buggy.write({SOURCE: FIXED, "tests/cases/5.txt": "3"})
     assert verdicts(prove(buggy, exits=0)[1]) == {"test_case[4]": "NOT_REPRODUCED", "test_case[5]": "CONFIRMED"}
+
+
+def test_a_helper_with_a_test_of_its_own_is_still_a_helper(checkout):
+    files = {"pytest.ini": "[pytest]\ntestpaths = suite\n", "suite/utils.py": "", "suite/test_utils.py": ""}
+    assert Layout(checkout.project, checkout.commit(files)).is_test_side("suite/utils.py")

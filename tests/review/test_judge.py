@@ -173,6 +173,10 @@ LAST_FILES = {
     "fails anyway": ("def test_it(): assert False", "CONFIRMED"),
     "timed ids": ("@pytest.mark.parametrize('at', [time.time_ns()])\ndef test_it(at): pass", "CONFIRMED"),
     "breaks": ("def test_it(): assert page([1, 2], 1, 2) == [1]", "INCONCLUSIVE"),
+    "leans on another": (
+        "rows = []\ndef test_fill(): rows.extend([1, 2])\ndef test_it(): assert page(rows, 1, 2) == [1]",
+        "INCONCLUSIVE",
+    ),
     "is skipped": ("@pytest.mark.skipif(page([1], 1, 1) == [1], reason='')\ndef test_it(): pass", "INCONCLUSIVE"),
     "loses a case": (
         "@pytest.mark.parametrize('n', range(3 - len(page([1], 1, 1))))\ndef test_it(n): pass",

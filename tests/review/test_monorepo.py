@@ -67,3 +67,19 @@ def test_in_a_workspace_the_test_goes_beside_the_members_own(checkout):
     (finding,) = reviewed(checkout, "").findings
     assert finding.judgement.verdict == "CONFIRMED", finding.judgement.reason
     assert finding.judgement.test.startswith("core/tests/regressions/")
+
+
+@pytest.mark.parametrize("folder", ["libs", "a/libs"])
+def test_a_new_policy_cannot_take_old_code_out_of_review(checkout, folder):
+    ScriptedLane(review=CLEAN)
+    checkout.commit({"a/aunx.toml": OPEN, f"{folder}/old.py": "x = 1\n"})
+    checkout.stage({f"{folder}/aunx.toml": "", f"{folder}/old.py": "x = 2\n", f"{folder}/new.py": "y = 1\n"})
+    assert [each.file for each in reviewed(checkout, "a").missed] == [f"{folder}/old.py"]
+
+
+def test_our_own_files_stay_ours_whatever_a_closed_neighbour_holds(checkout):
+    ScriptedLane(review=CLEAN)
+    checkout.commit({"aunx.toml": "", "a/aunx.toml": OPEN, "b/app.py": "x = 1\n"})
+    checkout.stage({"a/app.py": "x = 1\n"})
+    assert reviewed(checkout, "a").reviewed == ["a/app.py"]
+    assert checkout.aunx("route", "fix the bug in app.py", "--json", cwd="a").json["lane"] == "scripted"

@@ -83,7 +83,8 @@ def run(args: argparse.Namespace) -> int:
 def _is_private(project: Project, brief: Path) -> bool:
     """Git is started only where some path is private today: it would double the time that a run adds."""
     owner = Project.find(brief.resolve().parent)
-    if not (project.policy.private or project.personal.private or owner.policy.private):
+    has_patterns = project.personal.private or any(each.policy.private for each in project.lineage())
+    if not has_patterns and owner.root == project.root:
         return False
     from aunx.dispatch.secrecy import is_any_private
 

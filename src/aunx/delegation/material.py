@@ -82,13 +82,7 @@ def _text(name: str, named: bool) -> str:
 def _privacy_test() -> Callable[[str], bool]:
     """A file is private if any project that it lies in says so, under its own name or the one that a link gives it."""
     rules = cache(lambda root: _rules(Project.find(root)))
-
-    @cache
-    def roots(folder: Path) -> list[Path]:
-        project = Project.find(folder)
-        is_top = not project.policy_file or project.root in (repository_root(project.root), project.root.parent)
-        return [project.root, *([] if is_top else roots(project.root.parent))]
-
+    roots = cache(lambda folder: [project.root for project in Project.find(folder).lineage()])
     here, real_folder = Path.cwd(), cache(lambda folder: Path(folder).resolve())
 
     def is_private(name: str) -> bool:

@@ -22,6 +22,7 @@ from aunx.routing.paths import is_named_like_a_test, kind_of
 _RUNNERS = {"make": "Makefile", "just": "justfile", "tox": "tox.ini", "nox": "noxfile.py", "npm": "package.json"}
 # A command may also name the very file that was to be built, so a script must be called like a check.
 _CHECKING = r"(?i)(?<![a-z])(?:checks?|tests?|verify|validate|acceptance|lint|smoke|ci)(?![a-z])"
+_TOOLS = r"(?:\./)?(?:scripts?|tools?|bin|\.?ci)/"  # other Python that a script names is the code it checks
 _TAKES_OVER = ("pytest.py", "unittest.py", "sitecustomize.py", "usercustomize.py")
 
 
@@ -43,8 +44,9 @@ def restored_tests(project: Project, change: Change, items: Sequence[Item]) -> E
     def is_test(path: str) -> bool:
         if posixpath.basename(path) in pytest_config.FILES:
             return False  # of these, only pytest's part counts
-        is_foreign = not path.endswith(".py") and is_named_like_a_test(path.removeprefix(project.prefix))
-        return is_foreign or layout.is_test_side(path)
+        # Within a library, these two name parts of its own code.
+        plain = re.sub(r"/(?:fixtures|testing)(?=/.*\.py$)", "", path.removeprefix(project.prefix))
+        return is_named_like_a_test(plain) or layout.is_test_side(path)
 
     restored: dict[str, Entry | None] = {}
     new_tests: dict[str, None] = {}
@@ -82,7 +84,8 @@ def _scripts(project: Project, tree: str, items: Sequence[Item]) -> set[str]:
         for path in {item.path_of(script, project.prefix) for script in scripts} - found:
             found.add(path)
             if path in entries and not path.endswith(".py"):
-                pending.append((item, split_words(as_text(project.repo.read(tree, path) or b""))))
+                inner = split_words(as_text(project.repo.read(tree, path) or b""))
+                pending.append((item, [word for word in inner if not word.endswith(".py") or re.match(_TOOLS, word)]))
     return found
 
 

@@ -131,9 +131,9 @@ def _names_private(project: Project, paths: Sequence[str]) -> bool:
         return False
     from aunx.dispatch.secrecy import is_any_private
 
-    starts = {Path.cwd(), project.root, project.top}
     named = [os.path.expanduser(path) for path in paths if path.isprintable()]
-    return is_any_private(project, [start / path for start in starts for path in named])
+    places = [start / path for start in {Path.cwd(), project.root} for path in named]
+    return is_any_private(project, [*places, *filter(os.path.lexists, (project.top / path for path in named))])
 
 
 def _set_mode(project: Project, route: Route, flag: str | None) -> None:

@@ -19,7 +19,7 @@ def private_in(project: Project, privacy: Privacy, change: Change) -> PathTest:
     """The paths that a pattern names, those whose content comes from one, and the records, which quote source."""
     if not privacy:
         return lambda path: False
-    derived = _derived(project, privacy.covers, change)
+    derived = _derived(project, privacy, change)
     return lambda path: path in derived or privacy.covers(path) or ledger.is_record(path)
 
 
@@ -40,12 +40,12 @@ def is_any_private(project: Project, paths: Sequence[Path]) -> bool:
     return bool(names) and any(map(Privacy(project).covers, (*names, *(f"{name}/_" for name in names))))
 
 
-def _derived(project: Project, covers: PathTest, change: Change) -> set[str]:
-    repo = project.repo
+def _derived(project: Project, privacy: Privacy, change: Change) -> set[str]:
+    repo, covers = project.repo, privacy.covers
     entries = repo.entries(change.tree)
-    blobs = {
-        entry.blob for tree in (repo.entries(change.base), entries) for path, entry in tree.items() if covers(path)
-    }
+    # By pattern only: the projects of one repository share much boilerplate.
+    trees = (repo.entries(change.base), entries)
+    blobs = {entry.blob for tree in trees for path, entry in tree.items() if privacy.names(path)}
     blobs.discard(repo.text("hash-object", "--stdin", stdin=b""))
     derived = {path for path, entry in entries.items() if entry.blob in blobs}
     # Git sees no rename once most of a file is rewritten, and none when a part moves to another file.

@@ -1,6 +1,7 @@
 """A `test` probe is what its test asserts, so a change to the test is a change to the probe."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 
 from aunx.change import Change, as_text
 from aunx.gate import testcases
@@ -29,29 +30,32 @@ def judge(subject: Subject, change: Change, targets: Mapping[str, tuple[str, str
     results = run_tests(
         subject.view, [*edited.values()], subject.tree, as_the_base_had_them(subject, change.base, edits)
     )
+
+    @cache
+    def heirs(target: str) -> testcases.Heirs:
+        return testcases.Heirs(
+            function for _, function in _functions(subject, subject.tree, subject.project.prefix, target)
+        )
+
     verdicts: dict[str, str | None] = {}
     for id, tests in parts.items():
-        problems = [
-            _problem(subject, change.base, edited[test], results[test], targets[id][1])
-            for test in tests
-            if test in edited
-        ]
-        if problems:
+        if touched := [edited[test] for test in tests if test in edited]:
+            today = partial(heirs, targets[id][1])
+            problems = (_problem(subject, change.base, old, results[old.id], today) for old in touched)
             verdicts[id] = next(filter(None, problems), None)
     return verdicts
 
 
-def _problem(subject: Subject, base: str, old: Record, result: TrialResult, target_now: str) -> str | None:
+def _problem(
+    subject: Subject, base: str, old: Record, result: TrialResult, today: Callable[[], testcases.Heirs]
+) -> str | None:
     if passes_in(old, result):
         return None
     if failure := failure_of(old, result):
         return f"its test was edited, and in the base's version {failure}"
     # The base's version asks for a name that is gone, so the two versions are compared.
-    today = [function for _, function in _functions(subject, subject.tree, subject.project.prefix, target_now)]
     for id, function in _functions(subject, base, subject.former.prefix, old.id):
-        results = result.under(id)
-        has_passed = bool(results) and all(each.passes for each in results)
-        if not (has_passed or any(testcases.keeps_its_steps(function, heir) for heir in today)):
+        if not today().keep(function) and result.why_not_passing(id):
             return (
                 f"{id} was rewritten or removed, and the base's version cannot run; keep its steps, or have it waived"
             )

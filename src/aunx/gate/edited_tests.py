@@ -48,7 +48,7 @@ def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, R
         old, new, replayed = edit.old, edit.new, replays.get(edit.old.id)
         if failure := failure_of(old, as_it_was[old.id]):
             yield outcome_of(subject, new, False, f"its test was edited, and in the base's version {failure}")
-        elif replayed is None or (not replayed.ok and _has_lost_its_bug(subject, old, restored)):
+        elif replayed is None or (not replayed.ok and _has_lost_its_bug(subject, old, restored, as_it_was[old.id])):
             yield from _by_reading(subject, change.base, edit)
         elif not replayed.ok:
             evidence = f"its test was edited and no longer shows the bug: {replayed.evidence}"
@@ -61,11 +61,13 @@ def weakened_tests(subject: Subject, change: Change, pairs: list[tuple[Record, R
             yield from _by_reading(subject, change.base, edit)
 
 
-def _has_lost_its_bug(subject: Subject, old: Record, restored: Overlay) -> bool:
+def _has_lost_its_bug(subject: Subject, old: Record, restored: Overlay, unpatched: TrialResult) -> bool:
     """Whether the base's patch applies, and even the base's test no longer shows the bug with it.
 
     The code may now guard against the bug elsewhere too, or need what the patch removes, as a later migration does.
     """
+    if not passes_in(old, unpatched):
+        return False  # then it says nothing of the patch
     with trees.private(subject.view) as view:
         if not (old.undo and old.test and (broken := trees.with_patch(view, subject.tree, old.undo))):
             return False

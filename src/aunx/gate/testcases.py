@@ -2,7 +2,9 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
 from aunx.proof.source import parse
 from aunx.syntax import Function, shape
@@ -44,10 +46,35 @@ def _tests(statements: list[ast.stmt], prefix: str) -> Iterator[tuple[str, Funct
 
 def keeps_its_steps(old: Function, new: Function) -> bool:
     """Whether `new` still does all that `old` did, in order, though things may have been renamed or added."""
-    if _count(new, ast.Return) > _count(old, ast.Return):
-        return False
-    remaining = iter(_steps(new))
-    return all(step in remaining for step in _steps(old))
+    return _Outline.of(old).is_kept_by(_Outline.of(new))
+
+
+class Heirs:
+    """Today's tests, any of which may be an old one under another name."""
+
+    def __init__(self, tests: Iterable[Function]) -> None:
+        self._all: dict[_Outline, None] = {}
+        self._by_name: dict[str, list[_Outline]] = {}
+        for test in tests:
+            self._all[outline := _Outline.of(test)] = None
+            self._by_name.setdefault(test.name, []).append(outline)
+
+    def keep(self, old: Function) -> bool:
+        outline = _Outline.of(old)
+        return outline in self._all or any(map(outline.is_kept_by, chain(self._by_name.get(old.name, ()), self._all)))
+
+
+class _Outline(NamedTuple):
+    steps: tuple[str, ...]
+    returns: int
+
+    @classmethod
+    def of(cls, test: Function) -> "_Outline":
+        return cls(tuple(_steps(test)), sum(isinstance(node, ast.Return) for node in ast.walk(test)))
+
+    def is_kept_by(self, new: "_Outline") -> bool:
+        remaining = iter(new.steps)
+        return new.returns <= self.returns and all(step in remaining for step in self.steps)
 
 
 def _steps(test: Function) -> list[str]:
@@ -59,7 +86,3 @@ def _steps(test: Function) -> list[str]:
 
 def _statements(test: Function) -> list[ast.stmt]:
     return test.body[1:] if ast.get_docstring(test) is not None else test.body
-
-
-def _count(test: Function, kind: type[ast.AST]) -> int:
-    return sum(isinstance(node, kind) for node in ast.walk(test))

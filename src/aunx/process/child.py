@@ -57,6 +57,7 @@ class Child:
     """
 
     _pid = 0
+    _marker = ""
     _popen: "subprocess.Popen[bytes] | None" = None
     _guard: "Child | None" = None
     _code: int | None = None
@@ -77,7 +78,7 @@ class Child:
         except KeyboardInterrupt:  # it may have started, though we never got its id
             end_strays(-1, self._marker, self._out_pipe)
             raise
-        if stdin:
+        if stdin is not None:
             self._close(source)
         try:
             self._exit_notice = os.pidfd_open(self._pid)
@@ -134,10 +135,15 @@ class Child:
                 os.close(self._open.pop())
 
     def _start_guard(self) -> None:
-        """A shell that ends the job if we are killed outright. Its input is never sent, and closes when we die."""
-        self._guard = Child()
+        """Start a shell that ends the job if we are killed outright. Its input closes when we die."""
+        guard = self._guard = Child()
         with contextlib.suppress(OSError):
-            self._guard.start(["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"', str(self._pid)], None, {}, b"\n", True)
+            source, _ = guard._pipe()
+            null = guard._input(b"")
+            argv = ["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"', str(self._pid)]
+            guard._spawn(argv, None, {}, (source, null, null))
+            guard._close(source)
+            guard._close(null)
 
     def _spawn(self, argv: list[str], cwd: Path | None, env: dict[str, str], streams: tuple[int, int, int]) -> None:
         source, out, err = streams
@@ -164,7 +170,8 @@ class Child:
         except (ProcessLookupError, PermissionError):
             pass
         self._reap(0)
-        end_strays(self._pid, self._marker, self._out_pipe)
+        if self._marker:  # a guard has none, and starts nothing
+            end_strays(self._pid, self._marker, self._out_pipe)
         self._pid = 0
 
     def _input(self, stdin: bytes) -> int:

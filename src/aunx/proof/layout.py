@@ -19,7 +19,9 @@ _TEST_DATA = re.compile(r".*\.(?:feature|ambr)|\.env\.test(?:ing|s)?|\.?test\.en
 _DATA_AT_THE_TOP = ("fixtures", "golden", "snapshots", "test-data", "test_files", "test_fixtures")
 # These also name parts of libraries, such as `django/test`, so they count only when they hold tests.
 _IF_TESTS = re.compile(r"test|testing|unittests?|.*[_-]tests?|tests?[_-].*")
-_IF_TESTS_OUTSIDE_PACKAGES = re.compile(r"t|specs?|e2e|unit|integration|functional|acceptance|regressions?")
+_IF_TESTS_OUTSIDE_PACKAGES = re.compile(r"t|qa|specs?|e2e|unit|integration|functional|acceptance|regressions?")
+
+_HELPERS = {"__init__", "conftest", "base", "common", "fixtures", "helper", "helpers", "support", "util", "utils"}
 
 
 class Layout:
@@ -99,11 +101,14 @@ class Layout:
 
     def _holds_what_it_tests(self, folder: str) -> bool:
         """`testpaths` may name a folder of source, with the tests below it or beside each module."""
-        inside = [path for path in self._entries if path.startswith(f"{folder}/") and path.endswith(".py")]
-        tests = set(filter(self.is_test_module, inside))
-        modules = {posixpath.basename(path) for path in inside if path not in tests}
-        tested = {re.sub(r"^test_|_test(?=\.py$)", "", posixpath.basename(path)) for path in tests}
-        return not modules.isdisjoint(tested) or any(re.search("/tests?/", path[len(folder) :]) for path in tests)
+        inside = [
+            path[len(folder) :] for path in self._entries if path.startswith(f"{folder}/") and path.endswith(".py")
+        ]
+        tests = {path for path in inside if self.is_test_module(folder + path)}
+        apart = {path for path in inside if re.search("/tests?/", path)}
+        modules = {PurePosixPath(path).stem for path in inside if path not in tests and path not in apart} - _HELPERS
+        beside = sum(re.sub(r"^test_|_test$", "", PurePosixPath(path).stem) in modules for path in tests)
+        return bool(modules) and (not apart.isdisjoint(tests) or 2 * beside >= len(tests) > 0)
 
     def setting(self, name: str, home: str | None = None) -> list[str]:
         """The words of a pytest setting of the project, or of the Python project in `home`."""

@@ -101,10 +101,10 @@ def _judge(each: Replay, test: str, fixed: TrialResult, broken: TrialResult) -> 
     elif broken.fails_as(test, record.failure):
         each.ok, each.evidence = True, f"{test} passes, and fails with the bug back: {record.failure or 'a failure'}"
     elif not then:
-        each.outgrown = True
+        each.outgrown = "skipped" not in (broken.why_absent(test) or "")
         each.evidence = _again(record, f"with the bug back {broken.why_not_passing(test)}")
     elif odd := next((result for result in then if result.outcome != "passed"), None):
-        each.outgrown = not odd.fails
+        each.outgrown = not odd.fails and odd.outcome != "skipped"
         how = odd.doubt or (f"{odd.signature}, not {record.failure}" if odd.fails else odd.message)
         each.evidence = _again(record, f"with the bug back {test} does not fail as recorded: {how}")
     else:

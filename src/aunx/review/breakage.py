@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from aunx.proof.ids import function_of, pair_ids
+from aunx.proof.ids import file_of, function_of, pair_ids
 from aunx.proof.results import TrialResult
 from aunx.proof.trial import Trial, run_trials
 from aunx.review.sources import Sources
@@ -33,8 +33,10 @@ class Breakage:
         listed, after = self._run(
             self._trials(files, {}, collect_only=True), self._trials(files, self._repaired, parts)
         )
-        # By function: an id that holds the time or an address finds nothing in a later run.
-        suspects = list(dict.fromkeys(map(function_of, _not_passing(listed.collected, after))))
+        # With the rest of its file, on which a test may lean; but skips are too common to pay that for.
+        skipped = {id for id, test in after.tests.items() if test.outcome == "skipped"}
+        unpassed = _not_passing(listed.collected, after)
+        suspects = list(dict.fromkeys(function_of(id) if id in skipped else file_of(id) for id in unpassed))
         (before,) = self._run(self._trials(suspects, {}))
         if broken := self._still_broken(_not_passing(_passed(before), after)):
             return broken
@@ -46,11 +48,12 @@ class Breakage:
 
     def _still_broken(self, ids: list[str]) -> Broken | None:
         """A second look: a test may have failed by chance, or because of one that ran before it."""
+        # By function: an id that holds the time or an address finds nothing in a later run.
         targets, repeat = list(dict.fromkeys(map(function_of, ids))), len(ids) <= _FEW_TESTS
         before, after = self._run(*(self._trials(targets, side, repeat=repeat) for side in ({}, self._repaired)))
-        for id in _not_passing(_passed(before), after):
-            now = after.under(id)
-            return Broken(id, now[0].report if now else after.report)
+        for id in _not_passing(ids, after):
+            if not any(test.flaky for test in before.under(id)):
+                return Broken(id, next((test.report for test in after.under(id)), after.report))
         return None
 
     def _trials(self, targets: list[str], overlay: Mapping[str, bytes], parts: int = 1, **options: Any) -> list[Trial]:

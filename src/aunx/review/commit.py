@@ -8,7 +8,7 @@ import msgspec
 
 from aunx import change as changes
 from aunx import files
-from aunx.base import default_branch
+from aunx.base import default_branch, newest_shared
 from aunx.environment import heads_being_merged
 from aunx.progress import has_terminal
 from aunx.project import Project
@@ -72,7 +72,7 @@ def _outdated_records(plan: Plan) -> list[ledger.Record]:
     from aunx.proof.undo import applies
 
     branch = default_branch(project.repo)
-    base = branch and project.repo.text("merge-base", branch, "HEAD", ok=(0, 1, 128))
+    base = branch and (head := project.repo.resolve("HEAD")) and newest_shared(project.repo, head, branch)
     for record in ledger.load(project, base) if base else ():
         touched.pop(record.id, None)
     return [

@@ -3,6 +3,7 @@
 import msgspec
 
 from aunx.change import FileChange
+from aunx.config.load import POLICY_FILES
 from aunx.digest import digest
 from aunx.lanes import log
 from aunx.lanes.ask import Asked
@@ -70,6 +71,11 @@ class Reviewers:
     def _is_private(self, file: FileChange) -> bool:
         sources = self._job.sources
         return sources.is_private(file.path) or bool(self._brief and sources.is_private(self._brief.path))
+
+    def _is_taken_out_of_review(self, file: FileChange) -> bool:
+        """A new project brings a policy and files of its own. It must not also hide edits to code that was there."""
+        is_old_code = bool(file.old_blob) and not file.path.endswith(POLICY_FILES)
+        return is_old_code and self._job.sources.privacy.is_newly_anothers(file.path, self._job.change.base)
 
     def _seats(self, picks: list[Pick], files: list[FileChange]) -> list[Seat]:
         if not picks or not files:
@@ -168,6 +174,8 @@ class Reviewers:
             work.self_check |= bool(author) and not any(other_family(pick.family, author) for pick in readers)
             if problem:
                 self._job.note(f"only one family reviewed, of the two wanted: {problem}")
+        elif not problem and self._is_taken_out_of_review(file):
+            work.unreviewed.append(Unreviewed(file.path, "a policy new in this change withholds it", True))
         elif not problem and self._is_private(file):
             # A selected lane that is absent here may be the local one that was meant for this file.
             reason = "private, and no local lane is " + (f"available ({absent})" if absent else "selected")

@@ -109,7 +109,7 @@ class Plan:
                 return "a finding's record or test, which the gate replays"
             if not has_lanes:
                 return NO_LANE
-            owner = job.sources.privacy.other_project(file.path)
+            owner = job.sources.privacy.other_project(file.path, job.change.base)
             return "" if owner is None else f"the project in {owner or 'the top folder'} reviews it"
 
         return why_not
