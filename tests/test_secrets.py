@@ -44,6 +44,9 @@ def test_a_private_key_is_masked_line_by_line(footer):
         *("postgres://app:{}@db/main", "redis://:{}@cache", '{{"api_key": "{}"}}', "DB_PASSWORD={}\n"),
         *('password = "{}"', 'API_KEY: str = "{}"', "SECRET_KEY = '{}$(x'", '{{"Authorization": "Bearer {}-abcd"}}'),
         *("db:\n  password: {}y\r\n", "[default]\naws_secret_access_key = {}/+\n"),
+        *('environ.get("DB_PASSWORD", "{}")', "env('API_TOKEN', default='{}')", 'environ["API_TOKEN"] = "{}"'),
+        *('SECRET = b"{}"', 'API_KEY = (\n    "{}"\n)', 'DB_PASS = "{}"', "postgres://app:a%40{}@db"),
+        *('"user=app password={}y dbname=x"', '"AccountKey={}==;"', "token: {}y  # prod", "password: Z_{}!\n"),
     ],
 )
 def test_likely_credentials_are_masked_but_block_nothing(text):
@@ -55,7 +58,16 @@ def test_likely_credentials_are_masked_but_block_nothing(text):
 def test_ordinary_code_is_left_alone():
     code = 'token = read_token(path)\nheaders = {"Authorization": f"Bearer {token}"}\nsha = "%s"\n' % ("ab12" * 10)
     code += 'secret = derive_sha256_secret\ntoken = "$DEPLOY_TOKEN_2"\n'
+    code += 'fields = ("password", "address_line_1")\ntoken = OAUTH2_ACCESS_TOKEN\nsecret = Sha256_Hash(key)\n'
+    code += 'url = "postgres://%s:%(password)s@db"\nbypass = "some-value-1234"\n'
     assert secrets.mask(code) == code
+
+
+def test_a_known_value_is_masked_bare_and_in_part_but_a_word_is_not():
+    value = fake_key("", 40)
+    known = secrets.Known(secrets.values_in(f'SECRET = "{value}"\nURL = "db://app:password@db"\n'))
+    output = f"password {value[:12]}...{value[-13:]} + {value}"
+    assert known.mask(output) == "password #...# + #".replace("#", secrets.MASK)
 
 
 def test_output_loses_headers_parameters_and_our_own_variables(monkeypatch):

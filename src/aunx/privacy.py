@@ -85,10 +85,14 @@ class Privacy:
         for pattern in patterns:
             try:
                 GitIgnoreSpec.from_lines([pattern])
+                if re.search(formats.BRACES, pattern):
+                    raise ValueError("write one pattern for each choice in the braces")
             except (ValueError, re.error) as error:
                 if pattern in (*self._project.policy.private, *self._project.personal.private):
                     source = self._project.policy_file if pattern in self._project.policy.private else personal_path()
-                    raise AunxError(f"{source}: `private` has {pattern!r}, which is no gitignore pattern") from error
+                    raise AunxError(
+                        f"{source}: `private` has {pattern!r}, which is no gitignore pattern: {error}"
+                    ) from error
             else:
                 yield pattern.lower()
 

@@ -2,10 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 MASK = "[REDACTED]"
+# For `git grep -iE`: the lines on which, or just after which, `values_in` may find something.
+NEAR_A_VALUE = "(pass(word|wd|phrase)?|pwd|secret|token|key)[]\"' ]*[:=,]|://[^ /]*:[^ /]*@|bearer "
+_PIECE = 8
 
 # Shapes that only a credential has. Each starts at a word boundary, so a search stays linear.
 _KEYS = {
@@ -28,12 +31,17 @@ _PRIVATE_KEY = r"-----BEGIN[A-Z ]{0,24} PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]|-(?!
 _KEY_LINE = r"[A-Za-z0-9+/=]{4,}"
 
 # Probably credentials: worth masking, but not worth blocking a commit. The last group that matches is the value.
-_SECRET_NAME = r"(?:password|passwd|secret|token|api[_-]?key|(?:secret|access|private)[_-]?key)"
-_QUOTED = r"""["']((?!\$)(?=[^\s"']{0,200}\d)[^\s"'{}<>]{12,500})["']"""
-_BARE = r"((?=\S{0,200}\d)[a-z0-9+/=-]{16,500})\r?$"  # as in YAML and INI; a name in code has `_` or `.` by that length
+_SECRET_NAME = r"(?:pass(?:word|wd|phrase)|_pass|pwd|secret|token|(?:api|secret|access|private|account)[_-]?key)"
+_QUOTED = r"""[bru]?["']((?!\$)(?=[^\s"']{0,200}\d)[^\s"'{}<>]{12,500})["']"""
+# As in YAML, INI and connection strings. A name in code has `_` or `.` by that length, and then letters of one case.
+_PLAIN = r"(?=[a-z+/=-]{0,200}\d)[a-z0-9+/=-]{16,500}"
+_MIXED = r"(?-i:(?=\w{0,60}+[!@#%^&]|[^\W_]{0,60}+_)(?=\S{0,60}?\d)(?=\S{0,60}?[A-Z])(?=\S{0,60}?[a-z]))"
+_BARE = rf"""({_PLAIN}|{_MIXED}[a-z0-9][\w+/=!@#%^&*$-]{{11,500}})(?![^\s;"'])"""
+_ASSIGNED = r"""["']?\]?(?:: ?(?:str|bytes))?[ \t]{0,4}[:=][ \t]{0,4}"""
 _LIKELY = (
-    r"://[^\s/:@]{0,200}:([^\s/@{}$<>%]{4,200})@",
-    rf"""(?im){_SECRET_NAME}["']?(?:: ?str)?[ \t]{{0,4}}[:=][ \t]{{0,4}}(?:{_QUOTED}|{_BARE})""",
+    r"://[^\s/:@]{0,200}:((?:[^\s/@{}$<>%]|%[0-9A-F]{2}){4,200})@",
+    rf"(?i){_SECRET_NAME}{_ASSIGNED}(?:(?:\(\s{{0,40}})?{_QUOTED}|{_BARE})",
+    rf"""(?i)\((?<=\w\()["']\w{{0,60}}{_SECRET_NAME}["'], ?(?:default=)?{_QUOTED}""",  # the default of a setting
     r"Bearer ((?=\S{0,200}\d)[\w.~+/=-]{20,})",
     r"(?m)(?:PASSWORD|SECRET|TOKEN|KEY)=((?=\S{0,200}\d)[\w+/=@!#.-]{12,500})\r?$",
     r"(?<![\w-])(eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})",
@@ -99,6 +107,32 @@ def redact(output: str) -> str:
     for pattern in _IN_OUTPUT:
         output = re.sub(pattern, _mask_value, output)
     return output
+
+
+def values_in(source: str) -> set[str]:
+    """What `mask` takes out, but for plain words: `postgres://app:password@db` must not hide that word everywhere."""
+    values = {source[start:end] for kind, start, end in find(source) if kind in _KEYS}
+    values |= {match[match.lastindex or 1] for pattern in _LIKELY for match in re.finditer(pattern, source)}
+    return {value for value in values if len(value) >= _PIECE and re.search(r"\d", value)}
+
+
+class Known:
+    """Credentials whose values are known, and so can be masked where nothing around them gives them away."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        # In pieces, since pytest shows only the two ends of a long value.
+        pieces = (value[at : at + _PIECE] for value in values for at in range(len(value) - _PIECE + 1))
+        self._pieces = {piece for piece in pieces if not re.fullmatch(r"[a-z_-]+|[A-Z_-]+|\d+", piece)}
+
+    def mask(self, text: str) -> str:
+        parts: list[str] = []
+        kept_from = 0
+        for at in range(len(text) if self._pieces else 0):
+            if text[at : at + _PIECE] in self._pieces:
+                if at > kept_from or not parts:
+                    parts += [text[kept_from:at], MASK]
+                kept_from = at + _PIECE
+        return "".join(parts) + text[kept_from:]
 
 
 def _mask_value(match: re.Match[str]) -> str:

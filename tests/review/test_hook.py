@@ -22,6 +22,7 @@ from tests.review.shop import (
     PATH,
     PROOF,
     REPAIR,
+    answer,
     committed,
     finding_id,
     found,
@@ -310,3 +311,54 @@ def test_a_doubt_that_a_later_test_clears_is_forgotten(shop):
     shop.stage({PATH: BY_HAND})
     shop.aunx("review").exits(0)
     assert shop.aunx("findings").stdout == "No findings.\n"
+
+
+def blocked_by(shop, verify, *claims):
+    lane = ScriptedLane(review=[found(*claims or [CLAIM]), CLEAN], verify=verify)
+    install(shop, "plain")
+    shop.stage({PATH: BUGGY + "\n\nDEFAULT_SIZE = 20\n"})
+    commit(shop).exits(1)
+    return lane
+
+
+@needs_sandbox
+def test_a_fix_of_only_the_first_failing_case_still_blocks(shop):
+    test = "import pytest\nfrom shop.paging import page\n\n\n@pytest.mark.parametrize('n', [1, 2])\n"
+    blocked_by(shop, {"test": test + "def test_full(n):\n    assert len(page([1, 2], 1, n)) == n\n", "repair": REPAIR})
+    shop.stage({PATH: BUGGY.replace(BUG, "start + max(size - 1, 1)]")})
+    assert "assert 1 == 2" in commit(shop).exits(1).output
+
+
+@needs_sandbox
+@pytest.mark.parametrize("is_another_bug", [True, False])
+def test_a_second_claim_about_a_line_is_tested_once_the_first_is_fixed(shop, is_another_bug):
+    other = CLAIM | {"title": "Tuples come back as tuples", "trigger": "a tuple of items"}
+    wrap = [{"file": PATH, "old": "items[start : start + size]", "new": "list(items[start : start + size])"}]
+    second = answer(f"assert page((1,), 1, 1) == {[1] if is_another_bug else (1,)}", wrap)
+    lane = blocked_by(shop, [step(second, when="Tuples"), PROOF], CLAIM, other)
+    shop.aunx("fix").exits(0)
+    if is_another_bug:
+        shop.aunx("fix", finding_id(commit(shop).exits(1).output)).exits(0)
+    commit(shop).exits(0)
+    assert len(lane.calls("verify")) == 2
+    assert sum(path.startswith(".aunx/") for path in committed(shop)) == 1 + is_another_bug
+
+
+@needs_sandbox
+def test_a_bug_that_the_base_had_blocks_only_changes_to_its_file(shop):
+    shop.commit({PATH: BUGGY})
+    blocked_by(shop, PROOF)
+    shop.git("reset", "--hard")
+    shop.stage({"src/shop/other.py": SOUND})
+    commit(shop).exits(0)
+    shop.stage({PATH: BUGGY + "\n\nLARGEST = 99\n"})
+    commit(shop).exits(1)
+
+
+@needs_sandbox
+def test_a_test_that_fails_only_after_another_is_recorded_as_its_file(shop):
+    test = "from shop.paging import page\n\nSEEN = []\n\n\ndef test_fill():\n    SEEN.append(1)\n\n\n"
+    blocked_by(shop, {"test": test + "def test_read():\n    assert page(SEEN, 1, 1) == SEEN\n", "repair": REPAIR})
+    shop.aunx("fix").exits(0)
+    commit(shop).exits(0)
+    assert ".py passes, and fails with the bug back" in shop.aunx("gate", "--base", "HEAD~", "--json").exits(0).output

@@ -212,3 +212,26 @@ def test_a_test_that_cannot_vouch_for_the_repair_is_named(shop):
     shop.commit({".env.test": "A=1\n", "tests/test_env.py": "def test_env(): open('.env.test').close()\n"})
     judgement, _ = judged(shop, PROOF)
     assert (judgement.verdict, judgement.reason.endswith("tests/test_env.py::test_env")) == ("CONFIRMED", True)
+
+
+@pytest.mark.parametrize("line", [6, 8])
+def test_the_cited_line_may_be_one_that_the_bug_skips(shop, line):
+    body = "import pytest\nwith pytest.raises(ValueError):\n    page_count(1, 0)"
+    files = {PATH: FILES[PATH].replace("size <= 0", "size < 0")}
+    judgement, _ = judged(shop, answer(body, edit("size < 0", "size <= 0")), CLAIM | {"line": line}, files)
+    assert judgement.verdict == "CONFIRMED"
+
+
+@pytest.mark.parametrize(
+    "slip", [{"severity": "High", "line": "12", "trigger": None}, {"file": "paging.py"}, {"file": f"{PATH}:12"}]
+)
+def test_slips_with_one_reading_cost_no_finding(shop, slip):
+    judgement, lane = judged(shop, PROOF | {"test": f"```python\n{PROOF['test']}```"}, CLAIM | slip)
+    assert (judgement.verdict, len(lane.calls())) == ("CONFIRMED", 2)
+
+
+def test_an_answer_of_the_wrong_form_goes_back_once(shop):
+    lane = ScriptedLane(review=[found(CLAIM | {"severity": "critical"}), found(CLAIM)], verify=PROOF)
+    shop.stage({PATH: BUGGY})
+    shop.aunx("review").exits(1)
+    assert "'critical'" in lane.calls("review")[1]["prompt"]

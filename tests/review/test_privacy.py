@@ -120,3 +120,36 @@ def test_the_repairs_diff_quotes_no_secret(shop):
     output = shop.aunx("review").exits(1).output
     assert "     KEY = '[REDACTED]'" in output
     assert key not in output + stored(shop)
+
+
+@needs_sandbox
+def test_a_password_that_a_test_prints_is_neither_sent_nor_stored(shop):
+    password = fake_key("7", 15)
+    shop.commit({"src/shop/settings.py": f'DB_PASSWORD = "{password}"\n'})
+    imports = "from shop.paging import page\nfrom shop.settings import DB_PASSWORD"
+    body = "assert page([DB_PASSWORD, 2], 1, 2)[-1] == 2"
+    lane = ScriptedLane(review=found(CLAIM), verify=[answer(body, [], imports), answer(body, imports=imports)])
+    shop.stage({PATH: BUGGY})
+    output = shop.aunx("review").exits(1).output
+    assert "'[REDACTED]' == 2" in output
+    assert password[:8] not in lane.sent + output + stored(shop)
+
+
+@needs_sandbox
+def test_not_by_the_recorded_test_of_a_public_bug_that_a_local_lane_found(shop, remote):
+    ScriptedLane("box", local=True, review=[found(CLAIM), CLEAN], verify=answer(f"assert page(['{MARK}'], 1, 1)"))
+    shop.commit({"pyproject.toml": WITH_BOX})
+    shop.aunx("hooks", "install").exits(0)
+    shop.stage({PATH: BUGGY, PRIVATE: SOURCE + "more = 1\n"})
+    shop.run("git", "commit", "-m", "change").exits(1)
+    shop.aunx("fix").exits(0)
+    shop.run("git", "commit", "-m", "change").exits(0)
+    assert MARK in shop.git("show", "HEAD", "--", "tests")
+    assert PATH in reviewed(shop, {PATH: GOOD.replace("number, size)", "number, size=9)")}).reviewed
+
+
+def test_braces_in_a_private_pattern_are_refused(shop):
+    lane = ScriptedLane(review=CLEAN)
+    shop.stage({"pyproject.toml": POLICY.replace("customers", "{customers,staff}"), PRIVATE: SOURCE})
+    assert "one pattern for each choice" in shop.aunx("review").exits(2).output
+    assert not lane.calls()

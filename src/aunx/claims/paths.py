@@ -36,6 +36,13 @@ class Tree:
                 raise AunxError(f"{pattern}: {error.strerror}") from error
         return self._found[pattern]
 
+    def traces_of(self, pattern: str) -> list[str]:
+        """What stands against a claim that nothing is there: the files that match, else those in a folder that does."""
+        names = self.find(pattern) or (self.find(f"{pattern}/**") if _is_glob(pattern) else [])
+        if not names and pattern.startswith("/") and self.find(inside := pattern.lstrip("/")):
+            raise AunxError(f"{pattern} starts at the file system's root; for the project's, write {inside}")
+        return names
+
     def _exists(self, name: str) -> bool:
         # Unlike os.path.exists, this does not take "may not look" for "is not there".
         try:
@@ -45,9 +52,13 @@ class Tree:
         return True
 
     def _glob(self, pattern: str) -> Iterator[str]:
+        parts = _parts(pattern)
+        if re.search(formats.BRACES, pattern):
+            raise AunxError(f"{pattern}: a glob has no `{{a,b}}`; write one item for each")
+        if any("**" in part != "**" for part in parts):
+            raise AunxError(f"{pattern}: `**` must stand alone between slashes, as in `src/**/*.py`")
         if not _is_glob(pattern):
             return
-        parts = _parts(pattern)
         places = {"/" if pattern.startswith("/") else ""}
         for index, part in enumerate(parts, 1):
             if part == "**":

@@ -56,7 +56,7 @@ def _derived(project: Project, privacy: Privacy, change: Change) -> set[str]:
         if was_private or (moved and _took_from(moved, file)) or any(map(covers, _link_targets(file))):
             derived.add(file.path)
     for record in ledger.load(project, change.tree):
-        if record.test and record.file and covers(record.file):
+        if record.test and (record.private or (record.file and covers(record.file))):
             derived.add(project.prefix + file_of(record.test))
     return derived
 

@@ -14,11 +14,11 @@ from aunx.gate.findings import failing_anyhow, outcome_of
 from aunx.gate.subject import Subject
 from aunx.outcome import Outcome
 from aunx.proof import pytest_config, trees
-from aunx.proof.ids import covers, file_of
+from aunx.proof.ids import file_of
 from aunx.proof.layout import Layout, reads_data
 from aunx.proof.ledger import Record
 from aunx.proof.replay import replay, run_tests
-from aunx.proof.results import TestResult, TrialResult
+from aunx.proof.results import TrialResult
 from aunx.proof.snapshot import Overlay
 from aunx.proof.source import same_code
 from aunx.proof.trial import Trial, run_trials
@@ -76,13 +76,8 @@ def _has_lost_its_bug(subject: Subject, old: Record, restored: Overlay, unpatche
     return not (result.void or result.fails_as(old.test, failing_anyhow(old).failure))
 
 
-def _results(record: Record, result: TrialResult) -> list[TestResult]:
-    target = record.test or ""
-    return result.under(target) or [test for id, test in result.tests.items() if covers(target, id)]
-
-
 def passes_in(record: Record, result: TrialResult) -> bool:
-    tests = _results(record, result)
+    tests = result.under(record.test or "")
     return bool(tests) and all(test.passes for test in tests)
 
 
@@ -95,7 +90,7 @@ def failing_as_it_was(subject: Subject, commit: str, record: Record) -> str | No
 
 def failure_of(record: Record, result: TrialResult) -> str | None:
     """A test that only misses a renamed function has a doubt on it, and does not count."""
-    failed = (test for test in _results(record, result) if test.fails)
+    failed = (test for test in result.under(record.test or "") if test.fails)
     return next((f"{record.test} fails: {test.message}\n{test.report}".rstrip() for test in failed), None)
 
 

@@ -20,6 +20,10 @@ class Nonsense(Exception):
         self.outcome = outcome
 
 
+class WrongForm(Nonsense):
+    """One whole answer with a slip in it, which its author can mend."""
+
+
 class AnswerReader(Generic[T]):
     def __init__(self, kind: type[T]) -> None:
         self._kind = kind
@@ -30,6 +34,8 @@ class AnswerReader(Generic[T]):
             for choice in self.schema.get("anyOf", [self.schema])
         ]
         self._keys = {key for choice in choices for key in choice.get("properties", ())}
+        fields = (field for each in definitions.values() for field in each.get("properties", {}).items())
+        self._choices = {(key, str(word).lower()): word for key, field in fields for word in field.get("enum", ())}
         if "$ref" in self.schema:  # servers want an object at the root
             self.schema = {**choices[0], "$defs": definitions}
 
@@ -41,9 +47,17 @@ class AnswerReader(Generic[T]):
             raise Nonsense("the answer holds two different JSON objects")
         try:
             json.dumps(found[0], ensure_ascii=False).encode()  # a lone surrogate would fail whoever stores it
-            return msgspec.convert(found[0], self._kind)
+            return msgspec.convert(self._tidied(found[0]), self._kind, strict=False)
         except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
-            raise Nonsense(f"the answer is not of the form asked for: {error}") from error
+            raise WrongForm(f"the answer is not of the form asked for: {error}") from error
+
+    def _tidied(self, value: Any, key: str = "") -> Any:
+        """Without the slips that have only one reading: a null for what is absent, and a choice's letter case."""
+        if isinstance(value, dict):
+            return {name: self._tidied(each, name) for name, each in value.items() if each is not None}
+        if isinstance(value, list):
+            return [self._tidied(each) for each in value]
+        return self._choices.get((key, value.lower()), value) if isinstance(value, str) else value
 
     def _objects(self, text: str) -> list[dict[str, Any]]:
         """The outermost objects that have one of our keys. Others are code or examples in the prose."""

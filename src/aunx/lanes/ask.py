@@ -7,11 +7,13 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from aunx.lanes.answer import AnswerReader, Nonsense
+from aunx.lanes.answer import AnswerReader, Nonsense, WrongForm
 from aunx.lanes.contract import Reply, Request
+from aunx.lanes.prompt import RETRY, data
 from aunx.lanes.runner import call
 from aunx.pick import Pick
 from aunx.project import Project
+from aunx.text import clip
 
 T = TypeVar("T")
 
@@ -53,21 +55,30 @@ def _first(
     project: Project, picks: Iterable[Pick], request: Request, read: Callable[[str], T], deadline: float | None
 ) -> Asked[T]:
     asked: Asked[T] = Asked()
+    slip = ""
 
     def check(reply: Reply) -> Reply:
+        nonlocal slip
         try:
             asked.answer = read(reply.text)
         except Nonsense as nonsense:
+            slip = str(nonsense) if isinstance(nonsense, WrongForm) else ""
             outcome = "refused" if reply.refusals else nonsense.outcome
             return replace(reply, outcome=outcome, reason="contract_unmet", detail=str(nonsense))
         return reply
 
+    def left() -> float:
+        return request.timeout if deadline is None else min(request.timeout, deadline - time.monotonic())
+
     for pick in picks:
-        left = request.timeout if deadline is None else min(request.timeout, deadline - time.monotonic())
-        if left <= 0:
+        if left() <= 0:
             asked.replies.append(Reply(pick.lane, "timeout", detail="no time was left to ask it", reason="timeout"))
             break
-        asked.replies.append(call(project, pick, replace(request, timeout=left), check))
+        slip = ""
+        asked.replies.append(call(project, pick, replace(request, timeout=left()), check))
+        if slip and left() > 0:
+            prompt = f"{request.prompt}\n\n{data('what was wrong with your last answer', clip(slip, 300))}\n{RETRY}"
+            asked.replies.append(call(project, pick, replace(request, prompt=prompt, timeout=left()), check))
         if asked.replies[-1].ok:
             asked.pick = pick
         if asked.pick or pick.pinned:

@@ -35,6 +35,7 @@ class Record(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     anchor: str | None = None
     reviewer: str | None = None
     verifier: str | None = None
+    private: bool | None = None  # its test may quote a private file
     undo: str | None = None  # a patch that puts the bug back
 
 
@@ -99,7 +100,7 @@ def dumps(record: Record) -> str:
 
     fields = msgspec.structs.asdict(record)
     text = "".join(
-        f"{name} = {_string(mask(value)) if isinstance(value, str) else value}\n"
+        f"{name} = {_string(mask(value)) if isinstance(value, str) else str(value).lower()}\n"
         for name, value in fields.items()
         if value is not None
     )

@@ -8,7 +8,7 @@ import msgspec
 
 from aunx.process.signals import CRASHES
 from aunx.proof.ids import covers, pair_ids
-from aunx.secrets import redact
+from aunx.secrets import Known, redact
 from aunx.text import clip
 
 HANG, CRASH = "hang", "crash"
@@ -79,9 +79,9 @@ class TrialResult(msgspec.Struct, kw_only=True):
         return any(self.used_a_service or test.contended for test in unpassed)
 
     def under(self, id: str) -> list[TestResult]:
-        """The results under one id: its own, or those of its parameters."""
+        """The results under one id: its own, or those of its parameters or its file."""
         twin = pair_ids([id], self.tests).get(id)
-        return [self.tests[twin]] if twin else [test for each, test in self.tests.items() if each.startswith(f"{id}[")]
+        return [self.tests[twin]] if twin else [test for each, test in self.tests.items() if covers(id, each)]
 
     def why_absent(self, id: str) -> str | None:
         return next((why for target, why in self.absent.items() if covers(target, id) or covers(id, target)), None)
@@ -112,6 +112,7 @@ class Reading(msgspec.Struct, kw_only=True):
     discover: bool
     collect_only: bool
     root: str  # the snapshot's path, which reports leave out
+    credentials: Known | None = None
 
     def result(self, rounds: list[dict[str, Any]]) -> TrialResult:
         first = rounds[0]
@@ -137,7 +138,8 @@ class Reading(msgspec.Struct, kw_only=True):
         )
 
     def text(self, raw: str, limit: int = 4000) -> str:
-        return clip(redact(raw.replace(f"{self.root}/", "")), limit)
+        text = redact(raw.replace(f"{self.root}/", ""))
+        return clip(self.credentials.mask(text) if self.credentials else text, limit)
 
     def line(self, raw: str) -> str:
         return self.text(raw.strip().partition("\n")[0], 300)

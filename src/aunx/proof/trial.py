@@ -4,13 +4,15 @@ import json
 import os
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from aunx import process
+from aunx import process, secrets
 from aunx.files import MIB
+from aunx.git import Repo
 from aunx.project import Project
 from aunx.proof import interpreter as interpreters
 from aunx.proof.ids import file_of
@@ -107,8 +109,18 @@ def _run(project: Project, trial: Trial, layout: Layout, python: str | Path | No
             discover=trial.discover,
             collect_only=trial.collect_only,
             root=str(snapshot.root),
+            credentials=_credentials_in(project.repo, trial.tree) if trial.sandbox else None,
         )
         return _supervise(project, trial, snapshot, snapshot.root / home, job, reading)
+
+
+@lru_cache(maxsize=8)
+def _credentials_in(repo: Repo, tree: str) -> secrets.Known:
+    """What a model's test prints goes back to a model, and may hold a value that its prompt had masked."""
+    lines = repo.text(
+        "grep", "-IihE", "-A1", "--no-color", "--no-line-number", "-e", secrets.NEAR_A_VALUE, tree, ok=(0, 1)
+    )
+    return secrets.Known(secrets.values_in(lines))
 
 
 def _home(project: Project, trial: Trial, layout: Layout) -> str:

@@ -13,7 +13,9 @@ from aunx.environment import heads_being_merged
 from aunx.progress import has_terminal
 from aunx.project import Project
 from aunx.proof import ledger
+from aunx.proof.ids import file_of
 from aunx.review import hold
+from aunx.review.finding import Finding
 from aunx.review.job import Job, Work
 from aunx.review.render import show
 from aunx.review.result import BLOCKED, CLEAN
@@ -102,15 +104,7 @@ def _derive_patches(plan: Plan, work: Work, outdated: list[ledger.Record]) -> No
         if (patch := staged.get(finding.id)) and undo.applies(project, change.tree, patch):
             continue  # an earlier attempt at this commit recorded it
         with job.progress.step("recording the proof"):
-            patch = project.repo.resolve(broken[finding.id], "tree") and undo.smallest_undo(
-                project,
-                fixed_tree=change.tree,
-                broken_tree=broken[finding.id],
-                test=finding.judgement.test or "",
-                failure=finding.judgement.failure,
-                overlay=finding.test_file(project),
-                sandbox=True,
-            )
+            patch = _undo_of(job, finding, broken[finding.id])
         if patch:
             work.undo[finding.id] = patch
         else:
@@ -123,6 +117,28 @@ def _derive_patches(plan: Plan, work: Work, outdated: list[ledger.Record]) -> No
         else:
             again = f"aunx prove {shlex.quote(record.test or '')} --record --base COMMIT_WITH_THE_BUG"
             job.note(f"this change breaks the undo patch of {record.id}, which the gate replays; run `{again}`")
+
+
+def _undo_of(job: Job, finding: Finding, broken_tree: str) -> str | None:
+    """A test that fails only after another in its file is recorded as that file."""
+    from aunx.proof.undo import smallest_undo
+
+    judgement = finding.judgement
+    for test in (
+        (judgement.test or "", file_of(judgement.test)) if job.project.repo.resolve(broken_tree, "tree") else ()
+    ):
+        if patch := smallest_undo(
+            job.project,
+            fixed_tree=job.change.tree,
+            broken_tree=broken_tree,
+            test=test,
+            failure=judgement.failure,
+            overlay=finding.test_file(job.project),
+            sandbox=True,
+        ):
+            finding.judgement = msgspec.structs.replace(judgement, test=test)
+            return patch
+    return None
 
 
 def _add_to_commit(project: Project, additions: dict[str, bytes], alone: bool) -> int:

@@ -26,6 +26,7 @@ class Judgement(msgspec.Struct, kw_only=True):
     test: str | None = None  # a pytest id
     source: str = ""  # of the test's file
     failure: str = ""  # the signature of the way it fails
+    other_failures: dict[str, str] = {}  # by id, the signatures of the file's other tests that fail
     report: str = ""  # the failure as pytest shows it
     repair: list[Edit] = []
     diff: str = ""  # the repair, for people
@@ -40,7 +41,7 @@ class Finding(msgspec.Struct, kw_only=True):
     claims: list[Claim]  # what was said of this line, the one that counts first
     reviewer: str = ""
     family: str | None = None  # the reviewer's
-    private: bool = False  # its words may quote a private file
+    private: bool = False  # its words or its test may quote a private file
     verifier: str = ""
     judgement: Judgement = msgspec.field(default_factory=lambda: Judgement(verdict="INCONCLUSIVE"))
     state: State = "open"
@@ -82,6 +83,7 @@ class Finding(msgspec.Struct, kw_only=True):
             anchor=self.anchor,
             reviewer=self.reviewer or None,
             verifier=self.verifier or None,
+            private=(is_fixed and self.private) or None,
             test=judgement.test if is_fixed else None,
             failure=judgement.failure if is_fixed else None,
             why=None if is_fixed else judgement.reason,

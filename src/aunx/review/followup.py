@@ -1,6 +1,7 @@
 """What became of earlier findings, in the change now under review."""
 
 import time
+from collections.abc import Sequence
 from functools import cached_property
 
 import msgspec
@@ -12,7 +13,7 @@ from aunx.review import pending as store
 from aunx.review.citations import Citations
 from aunx.review.finding import Finding
 from aunx.review.job import Job
-from aunx.review.pending import Pending
+from aunx.review.pending import Pending, Standing
 
 _MAX_EDITS = 2000
 
@@ -74,6 +75,11 @@ class FollowUp:
                 job.note(f"the test of finding {finding.id} {what}; see `aunx findings run {finding.id}`")
         return findings
 
+    def waiting_behind(self, earlier: list[Finding]) -> list[Finding]:
+        """The other claims about each line that this change fixes. Now a test can tell whether they are other bugs."""
+        waiting = self._with_claims_waiting(earlier)
+        return [finding for pending in waiting if (finding := self._citations.successor(pending.finding, pending.tree))]
+
     def repaired_blobs(self) -> dict[str, str]:
         """For each file that is exactly a checked repair's result, the blob that was reviewed."""
         return {
@@ -87,7 +93,8 @@ class FollowUp:
         text = self._changed[path].new_text.encode()
         return any(pending.finding.test_file(self._project).get(path) == text for pending in self.pendings)
 
-    def remember(self, findings: list[Finding]) -> None:
+    def remember(self, findings: list[Finding], earlier: Sequence[Finding] = ()) -> None:
+        """With `earlier`, `findings` has the verdicts of what was waiting behind those."""
         # A CONFIRMED test is worth more than a later shrug.
         confirmed = {pending.finding.id for pending in self.confirmed}
         for finding in (finding for finding in findings if finding.blocks or finding.id not in confirmed):
@@ -95,10 +102,18 @@ class FollowUp:
                 store.forget(self._project, finding.id)
             else:
                 store.save(self._project, self._as_pending(finding))
+        if not any(finding.judgement.untried for finding in findings):
+            for pending in self._with_claims_waiting(earlier):
+                pending.finding.claims = pending.finding.claims[:1]
+                store.save(self._project, pending)
+
+    def _with_claims_waiting(self, earlier: Sequence[Finding]) -> list[Pending]:
+        fixed = {finding.id for finding in earlier if finding.state == "fixed"}
+        return [pending for pending in self.pendings if pending.finding.id in fixed and pending.finding.claims[1:]]
 
     def _as_pending(self, finding: Finding) -> Pending:
         places = {(finding.claim.file, finding.claim.line), *self._repair_places(finding)}
-        return Pending(
+        pending = Pending(
             prefix=self._project.prefix,
             tree=self._job.change.tree,
             found_at=time.time(),
@@ -106,6 +121,11 @@ class FollowUp:
             definitions=sorted({(path, self._name_at(path, line)) for path, line in places}),
             edits=sorted(self._edits)[:_MAX_EDITS] if finding.blocks else [],
         )
+        pending.inherited = finding.blocks and self._on_base(pending) == "fails"
+        return pending
+
+    def _on_base(self, pending: Pending) -> Standing:
+        return store.retest(self._project, [pending], self._job.change.base)[0].standing
 
     def _is_dismissed(self, finding: Finding) -> bool:
         entries, path = self._job.sources.entries, finding.claim.file
@@ -135,7 +155,9 @@ class FollowUp:
         return any(path in self._changed for path, _ in pending.definitions)
 
     def _concerns(self, pending: Pending) -> bool:
-        return self._touches(pending) or self._lives_on(pending) or self._citations.follow(pending.finding) is not None
+        if self._touches(pending) or self._lives_on(pending):
+            return True
+        return not pending.inherited and self._citations.follow(pending.finding) is not None
 
     def _lives_on(self, pending: Pending) -> bool:
         """Whether this is still the faulty change, although its fix may have put the code back as it was."""
@@ -159,7 +181,7 @@ class FollowUp:
             hunks = self._changed[path].hunks if path in self._changed else []
             if any(self._name_at(path, line) == name for hunk in hunks for line in hunk.new or [hunk.new.start]):
                 return True
-        return store.retest(self._project, [pending], self._job.change.base)[0].standing in ("fails", "differs")
+        return self._on_base(pending) in ("fails", "differs")
 
     def _repair_places(self, finding: Finding) -> list[tuple[str, int]]:
         places = []

@@ -137,15 +137,22 @@ class Judge:
         claim = self._claim
         cited = CitedCode(claim.file, self._content(claim.file), claim.line)
         for test in before.tests.values():
+            if test.missing:
+                reason = (
+                    f"the test gives no result, unless it calls code of the project that uses the name: {test.doubt}"
+                )
+                return inconclusive(reason, retry=True, report=test.report)
             if not (test.fails or test.passes):
                 return inconclusive(
                     f"the test gives no result: {test.doubt or test.message}", retry=True, report=test.report
                 )
         failed = {id: test for id, test in before.tests.items() if test.fails}
         for id, test in (failed or before.tests).items():
-            if test.fails and (cited.was_run(test) or cited.was_set_up_wrong(test, repaired.get(claim.file))):
+            if test.fails and (cited.was_run(test) or cited.is_what_was_repaired(test, repaired.get(claim.file))):
                 report = re.sub(r"\nE +Use -v to get more diff", "", test.report)
-                return Judgement(verdict="CONFIRMED", test=id, failure=test.signature or "", report=report)
+                others = {other: each.signature or "" for other, each in failed.items() if other != id}
+                failure = test.signature or ""
+                return Judgement(verdict="CONFIRMED", test=id, failure=failure, other_failures=others, report=report)
             if cited.was_run(test):
                 return Judgement(verdict="NOT_REPRODUCED", reason="a test ran the cited code and passed")
         report = "\n".join(test.report for test in failed.values())
@@ -205,4 +212,5 @@ class Judge:
 
 
 def _test_source(answer: VerifyAnswer) -> str:
-    return secrets.mask_keys(answer.test or "").replace("\r\n", "\n").strip("\n") + "\n"
+    source = secrets.mask_keys(answer.test or "").replace("\r\n", "\n").strip("\n")
+    return re.sub(r"(?s)\A```\w*\n(.*)\n```\Z", r"\1", source) + "\n"

@@ -33,6 +33,7 @@ class Pending(msgspec.Struct, kw_only=True):
     definitions: list[tuple[str, str]] = []  # by path and name, those that hold the cited line and the repair
     edits: list[str] = []  # a digest of each line that the faulty change added or removed
     repair_applied: bool = False
+    inherited: bool = False  # the base had the bug already
 
     @property
     def is_stale(self) -> bool:
@@ -96,9 +97,9 @@ def retest(project: Project, pendings: Iterable[Pending], tree: str) -> list[Ret
 def read_result(result: "TrialResult", judgement: Judgement) -> Retest:
     if result.void:
         return Retest("unknown", result.void)
-    test = result.tests.get(judgement.test or "")
-    if test and test.fails and test.signature == judgement.failure:
-        return Retest("fails", test.report)
+    for id, failure in {judgement.test or "": judgement.failure, **judgement.other_failures}.items():
+        if test := next((test for test in result.under(id) if test.fails and test.signature == failure), None):
+            return Retest("fails", test.report)
     if not result.problem and all(test.passes for test in result.tests.values()):
         return Retest("passes")
     reports = (test.report or test.doubt or test.message for test in result.tests.values())

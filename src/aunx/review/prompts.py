@@ -82,8 +82,6 @@ Answer with one JSON object and nothing else, in one of three forms:
 {{"unsure": TEXT}}, saying what you would need in order to tell
 A claim of high severity is dropped only by a passing test; give that test an empty repair."""
 
-RETRY = "We could not use your answer, for the reason above. Answer again, in full."
-
 
 class Claim(Struct, frozen=True, kw_only=True):
     """What a reviewer reports."""

@@ -16,7 +16,8 @@ class CitedCode:
         self._is_header = False
         self._lines, self._runs_at_import = range(line, line + 1), False
         if module := parse(source):  # else the line itself must run
-            self._locate(module, line)
+            rows = source.splitlines()[:line]
+            self._locate(module, max((at for at, row in enumerate(rows, 1) if row.strip()), default=line))
 
     def was_run(self, test: TestResult) -> bool:
         ran = test.lines.get(self._path, set())
@@ -24,17 +25,19 @@ class CitedCode:
             ran = ran | test.import_lines.get(self._path, set())
         return any(line in ran for line in self._lines)
 
-    def was_set_up_wrong(self, test: TestResult, repaired: bytes | None) -> bool:
-        """Whether the line ran before the test's own body, as a decorator or under a fixture, and the repair edits it.
+    def is_what_was_repaired(self, test: TestResult, repaired: bytes | None) -> bool:
+        """Whether the repair edits the cited function, and the test ran it: past the line, as when the bug is that
+        a guard is skipped, or before its own body, as a decorator or under a fixture.
 
-        Much runs then that has no part in a failure. That a change to this very function ends it ties the two.
+        Much runs that has no part in a failure. That a change to this very function ends it ties the two.
         """
         if not (self._function and repaired):
             return False
         span = _span(self._function)
         lines = range(span.start, self._function.body[0].lineno) if self._is_header else self._lines
-        ran = test.import_lines.get(self._path, set())
-        return any(line in ran for line in lines) and _is_edited(self._function, repaired)
+        was_set_up = not test.import_lines.get(self._path, set()).isdisjoint(lines)
+        was_called = not test.lines.get(self._path, set()).isdisjoint(span)
+        return (was_set_up or was_called) and _is_edited(self._function, repaired)
 
     def _locate(self, module: ast.Module, line: int) -> None:
         # Breadth first, so the innermost comes last.

@@ -47,13 +47,14 @@ class Plan:
             return job.work
         earlier = self.follow_up.retest() if remember else []
         known = {finding.id for finding in earlier}
-        fresh = [finding for finding in self.follow_up.sift(self._reported()) if finding.id not in known]
+        claimed = merge([*self._reported(), *self.follow_up.waiting_behind(earlier)])
+        fresh = [finding for finding in self.follow_up.sift(claimed) if finding.id not in known]
         if fresh:
             from aunx.review.verifier import verify
 
             fresh = verify(job, fresh)
         if remember:
-            self.follow_up.remember(fresh)
+            self.follow_up.remember(fresh, earlier)
         job.work.findings = earlier + fresh
         if self._brief and self._files:
             from aunx.review.companion import check_scope
@@ -87,7 +88,7 @@ class Plan:
 
         leads = [hit for hit in self.scan.hits if not hit.blocks]
         reviewers = Reviewers(self.job, leads, self._brief, self.follow_up.repaired_blobs())
-        return merge(reviewers.review(self._files, self._unlike))
+        return reviewers.review(self._files, self._unlike)
 
     def _reasons_to_skip(self) -> Callable[[FileChange], str]:
         job = self.job

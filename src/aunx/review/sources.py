@@ -1,6 +1,7 @@
 """The only way that repository content gets into a prompt: privacy and masking are applied here."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -35,11 +36,17 @@ class Sources:
         return Layout(self.project, self.change.tree)
 
     def path_meant(self, spelling: str) -> str:
-        """The path of the tree that a lane or a tool means: they also count from the project, or as a diff does."""
+        """The path of the tree that a lane or a tool means: they also count from the project, write as a diff
+        does, add the line, or give only the end of a changed file's path.
+        """
         path = posixpath.normpath(spelling)
         forward = posixpath.normpath(spelling.replace("\\", "/"))
         guesses = (path, self.project.prefix + forward, forward, forward.removeprefix("a/").removeprefix("b/"))
-        return next((guess for guess in guesses if guess in self.entries), path)
+        if known := next((guess for guess in guesses if guess in self.entries), None):
+            return known
+        tail = "/" + re.sub(r":\d+$", "", forward)
+        changed = [file.path for file in self.change.files if f"/{file.path}".endswith(tail)]
+        return changed[0] if len(changed) == 1 and not self.is_private(changed[0]) else path
 
     def may_show(self, path: str, local: bool) -> bool:
         """No lane sees a record: its undo patch quotes source, private or not, and the gate replays it anyway."""

@@ -8,7 +8,7 @@ import msgspec
 from aunx import secrets
 from aunx.digest import digest
 from aunx.lanes import log
-from aunx.lanes.prompt import data
+from aunx.lanes.prompt import RETRY, data
 from aunx.pick import Pick
 from aunx.process import side_by_side
 from aunx.review import context, excerpt, prompts, repair, suite
@@ -47,10 +47,13 @@ def _verify(job: Job, finding: Finding) -> None:
             break
     best = max(tried, key=lambda attempt: _RANK.index(attempt.judgement.verdict))
     finding.judgement, finding.verifier = best.judgement, best.verifier
+    finding.private = best.private
     if best.judgement.verdict == "NOT_REPRODUCED" and len(finding.claims) > CLAIMS_A_LINE:
         finding.judgement = inconclusive(f"only {CLAIMS_A_LINE} of the claims about this line were tested")
-    else:
-        finding.claims = [best.claim] if best.judgement.verdict != "NOT_REPRODUCED" else finding.claims
+    elif best.blocks:  # the later claims may be the same bug in other words, so they wait for its fix
+        finding.claims = finding.claims[len(tried) - 1 :]
+    elif best.judgement.verdict != "NOT_REPRODUCED":
+        finding.claims = [best.claim]
 
 
 def _untried(why: str) -> Judgement:
@@ -65,6 +68,7 @@ class _Verification:
         self._local = all(pick.local for pick in self._candidates.picks)
         self._judge = Judge(job.sources, finding, self._local)
         self._is_new = False
+        finding.private |= bool(self._candidates.picks and self._local and job.sources.privacy)
 
     def run(self) -> Judgement:
         if not repair.is_source(self._job.sources.layout, self._claim.file):
@@ -99,9 +103,7 @@ class _Verification:
         prompt = self._prompt(picks)
         if earlier:
             said = data("your last answer", clip(dump(earlier[0]), 12_000))
-            prompt += (
-                f"\n\n{said}\n{data('what happened', clip(self._judge.feedback(*earlier), 5000))}\n{prompts.RETRY}"
-            )
+            prompt += f"\n\n{said}\n{data('what happened', clip(self._judge.feedback(*earlier), 5000))}\n{RETRY}"
         asked = job.ask(picks, "verify", prompts.VERIFIER, prompt, VerifyAnswer)
         if not (asked.pick and asked.answer):
             return asked.problem

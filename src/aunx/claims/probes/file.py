@@ -83,8 +83,8 @@ class FileProbe(Probe, kw_only=True):
 
     def _look(self, tree: Tree, matched: patterns.Counts) -> Found:
         try:
-            names = tree.find(self.file)
             counts_files = self.count is not None and not (self.contains or self.matches)
+            names = tree.traces_of(self.file) if counts_files and not self.count else tree.find(self.file)
             if counts_files and len(names) != self.count:
                 return not_met(f"{counted(len(names), 'file')}{': ' if names else ''}{listed(names)}")
             reads = self.contains or self.lacks or self.matches or self.key
