@@ -92,6 +92,21 @@ def confirming(folder: Path) -> None:
         Case("aunx findings list", [AUNX, "findings", "list"], root),
         runs=5,
     )
+    tested = staged_project(folder / "tested", 0)
+    repository(tested, {f"tests/test_m{n}.py": busy_tests(n) for n in range(20)})
+    write(tested, {"app/m0.py": module(0, edited=True)})
+    git(tested, "add", "-A")
+    compare(
+        "the same, in a project with 500 tests",
+        Case("pytest", [sys.executable, "-m", "pytest", "-q"], tested),
+        uncached("aunx-review hook, blocked", [BIN / "aunx-review"], tested, exit=1),
+        runs=3,
+    )
+
+
+def busy_tests(number: int) -> str:
+    tests = (f"def test_{n}():\n    assert step_{number}_1(range(500_000))\n" for n in range(25))
+    return f"from app.m{number} import step_{number}_1\n\n\n" + "\n\n".join(tests)
 
 
 def scan_history(commits: list[dict[str, str]], clones: Path) -> None:

@@ -59,12 +59,13 @@ def test_ordinary_code_is_left_alone():
     code = 'token = read_token(path)\nheaders = {"Authorization": f"Bearer {token}"}\nsha = "%s"\n' % ("ab12" * 10)
     code += 'secret = derive_sha256_secret\ntoken = "$DEPLOY_TOKEN_2"\n'
     code += 'fields = ("password", "address_line_1")\ntoken = OAUTH2_ACCESS_TOKEN\nsecret = Sha256_Hash(key)\n'
+    code += "token = get_OAuth2Token\n"
     code += 'url = "postgres://%s:%(password)s@db"\nbypass = "some-value-1234"\n'
     assert secrets.mask(code) == code
 
 
-def test_a_known_value_is_masked_bare_and_in_part_but_a_word_is_not():
-    value = fake_key("", 40)
+@pytest.mark.parametrize("value", [fake_key("", 40), "correcthorsebatterystaple7"], ids=["random", "words"])
+def test_a_known_value_is_masked_bare_and_in_part_but_a_word_is_not(value):
     known = secrets.Known(secrets.values_in(f'SECRET = "{value}"\nURL = "db://app:password@db"\n'))
     output = f"password {value[:12]}...{value[-13:]} + {value}"
     assert known.mask(output) == "password #...# + #".replace("#", secrets.MASK)

@@ -15,7 +15,6 @@ T = TypeVar("T")
 
 _KEY_PARTS = 100
 _LONG_KEY = rf"""(?:^|[{{,])[\s\[]*+(?:(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')\s*+\.\s*+){{{_KEY_PARTS}}}"""
-BRACES = r"(?<!\\)\{[^{}]*,[^{}]*\}"  # a shell's choice in a glob, which ours would take literally and so match nothing
 
 
 def read_toml(path: Path) -> dict[str, Any]:

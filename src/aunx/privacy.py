@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from aunx import formats, neighbours
+from aunx import braces, formats, neighbours
 from aunx.config.lanes import lane_of
 from aunx.config.load import personal_path
 from aunx.errors import AunxError
@@ -76,25 +76,23 @@ class Privacy:
             return []
         from pathspec import GitIgnoreSpec
 
-        return [(folder, GitIgnoreSpec.from_lines(self._usable(patterns))) for folder, patterns in lists]
+        return [(folder, GitIgnoreSpec.from_lines(self._usable(folder, patterns))) for folder, patterns in lists]
 
-    def _usable(self, patterns: Iterable[str]) -> Iterable[str]:
+    def _usable(self, folder: str, patterns: Iterable[str]) -> Iterable[str]:
         """An old version's bad pattern never covered anything, and must not stop the commit that mends it."""
         from pathspec import GitIgnoreSpec
 
         for pattern in patterns:
             try:
-                GitIgnoreSpec.from_lines([pattern])
-                if re.search(formats.BRACES, pattern):
-                    raise ValueError("write one pattern for each choice in the braces")
-            except (ValueError, re.error) as error:
+                GitIgnoreSpec.from_lines(spelt := braces.expand(pattern))
+            except (ValueError, re.error, AunxError) as error:
                 if pattern in (*self._project.policy.private, *self._project.personal.private):
                     source = self._project.policy_file if pattern in self._project.policy.private else personal_path()
-                    raise AunxError(
-                        f"{source}: `private` has {pattern!r}, which is no gitignore pattern: {error}"
-                    ) from error
+                    raise AunxError(f"{source}: `private` has {pattern!r}, which is no gitignore pattern") from error
+                if folder != self._project.prefix.lower():
+                    yield from _EVERYTHING
             else:
-                yield pattern.lower()
+                yield from map(str.lower, spelt)
 
     def _pattern_lists(self) -> Iterator[tuple[str, list[str]]]:
         project = self._project

@@ -9,6 +9,7 @@ MASK = "[REDACTED]"
 # For `git grep -iE`: the lines on which, or just after which, `values_in` may find something.
 NEAR_A_VALUE = "(pass(word|wd|phrase)?|pwd|secret|token|key)[]\"' ]*[:=,]|://[^ /]*:[^ /]*@|bearer "
 _PIECE = 8
+_WORD = r"[A-Z]?[a-z_-]{,11}|[A-Z_-]{,11}"  # `db://app:password@host` must not hide that word everywhere
 
 # Shapes that only a credential has. Each starts at a word boundary, so a search stays linear.
 _KEYS = {
@@ -33,9 +34,11 @@ _KEY_LINE = r"[A-Za-z0-9+/=]{4,}"
 # Probably credentials: worth masking, but not worth blocking a commit. The last group that matches is the value.
 _SECRET_NAME = r"(?:pass(?:word|wd|phrase)|_pass|pwd|secret|token|(?:api|secret|access|private|account)[_-]?key)"
 _QUOTED = r"""[bru]?["']((?!\$)(?=[^\s"']{0,200}\d)[^\s"'{}<>]{12,500})["']"""
-# As in YAML, INI and connection strings. A name in code has `_` or `.` by that length, and then letters of one case.
+# As in YAML, INI and connection strings. A name in code has `_` or `.` by that length, and seldom two numbers.
 _PLAIN = r"(?=[a-z+/=-]{0,200}\d)[a-z0-9+/=-]{16,500}"
-_MIXED = r"(?-i:(?=\w{0,60}+[!@#%^&]|[^\W_]{0,60}+_)(?=\S{0,60}?\d)(?=\S{0,60}?[A-Z])(?=\S{0,60}?[a-z]))"
+_MIXED = (
+    r"(?=\w{0,60}+[!@#%^&]|[^\W_]{0,60}+_)(?=(?:[^\s\d]{0,60}+\d{1,60}+){2})(?-i:(?=\S{0,60}?[A-Z])(?=\S{0,60}?[a-z]))"
+)
 _BARE = rf"""({_PLAIN}|{_MIXED}[a-z0-9][\w+/=!@#%^&*$-]{{11,500}})(?![^\s;"'])"""
 _ASSIGNED = r"""["']?\]?(?:: ?(?:str|bytes))?[ \t]{0,4}[:=][ \t]{0,4}"""
 _LIKELY = (
@@ -110,10 +113,9 @@ def redact(output: str) -> str:
 
 
 def values_in(source: str) -> set[str]:
-    """What `mask` takes out, but for plain words: `postgres://app:password@db` must not hide that word everywhere."""
-    values = {source[start:end] for kind, start, end in find(source) if kind in _KEYS}
-    values |= {match[match.lastindex or 1] for pattern in _LIKELY for match in re.finditer(pattern, source)}
-    return {value for value in values if len(value) >= _PIECE and re.search(r"\d", value)}
+    """What `mask` takes out."""
+    keys = {source[start:end] for kind, start, end in find(source) if kind in _KEYS}
+    return keys | {match[match.lastindex or 1] for pattern in _LIKELY for match in re.finditer(pattern, source)}
 
 
 class Known:
@@ -121,18 +123,25 @@ class Known:
 
     def __init__(self, values: Iterable[str]) -> None:
         # In pieces, since pytest shows only the two ends of a long value.
-        pieces = (value[at : at + _PIECE] for value in values for at in range(len(value) - _PIECE + 1))
-        self._pieces = {piece for piece in pieces if not re.fullmatch(r"[a-z_-]+|[A-Z_-]+|\d+", piece)}
+        self._pieces = {value[at : at + _PIECE] for value in values for at in range(len(value) - _PIECE + 1)}
 
     def mask(self, text: str) -> str:
         parts: list[str] = []
         kept_from = 0
+        for start, end in self._spans(text):
+            if not re.fullmatch(_WORD, text[start:end]):
+                parts += [text[kept_from:start], MASK]
+                kept_from = end
+        return "".join(parts) + text[kept_from:]
+
+    def _spans(self, text: str) -> list[list[int]]:
+        spans: list[list[int]] = []
         for at in range(len(text) if self._pieces else 0):
             if text[at : at + _PIECE] in self._pieces:
-                if at > kept_from or not parts:
-                    parts += [text[kept_from:at], MASK]
-                kept_from = at + _PIECE
-        return "".join(parts) + text[kept_from:]
+                if not spans or at > spans[-1][1]:
+                    spans.append([at, at])
+                spans[-1][1] = at + _PIECE
+        return spans
 
 
 def _mask_value(match: re.Match[str]) -> str:

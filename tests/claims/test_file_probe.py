@@ -151,15 +151,18 @@ def test_an_item_is_not_met_by_its_own_words():
     )
 
 
-def test_a_glob_that_could_never_match_does_not_show_that_nothing_is_there(checkout):
+def test_no_way_to_write_a_glob_hides_what_is_there(checkout):
     checkout.write({"src/a.orig": "", "src/a.egg-info/PKG-INFO": "", "app/legacy/old.py": ""})
     (checkout.root / "build/empty").mkdir(parents=True)
     cases = [
         ("NOT_MET", "PKG-INFO", "**/*.egg-info"),
         ("NOT_MET", "old.py", "**/legacy/"),
         ("MET", "none", "build/*"),
-        ("UNVERIFIABLE", "one item for each", "src/*.{orig,rej}"),
-        ("UNVERIFIABLE", "must stand alone", "**.orig"),
+        ("NOT_MET", "src/a.orig", "src/*.{rej,orig}"),
+        ("NOT_MET", "src/a.orig", "src/{b,a}.orig"),
+        ("UNVERIFIABLE", "may not nest", "{b,{c,src}}/*"),
+        ("UNVERIFIABLE", "more than 256", "{a,b}" * 40),
+        ("NOT_MET", "src/a.orig", "**.orig"),
         ("UNVERIFIABLE", "write src/a.orig", "/src/a.orig"),
     ]
     assert_verdicts([(verdict, text, {"file": glob, "count": 0}) for verdict, text, glob in cases])

@@ -322,3 +322,15 @@ def test_source_that_a_check_script_names_is_source(aunx, checkout, maker):
     checkout.commit({"shop/validate.py": "x = 1\n", "ci.sh": "grep 2 shop/validate.py\n"})
     builds(maker, WORK | {"shop/validate.py": "x = 2\n"})
     aunx(*GO, "--verify", "sh ci.sh").exits(0)
+
+
+def test_python_that_a_check_script_runs_is_a_check(aunx, checkout, maker):
+    checkout.commit({"check.py": "exit(1)\n", "ci.sh": "python check.py\n"})
+    builds(maker, WORK | {"check.py": ""})
+    assert "edited-tests" in aunx(*GO, "--verify", "sh ci.sh").exits(1).output
+
+
+def test_a_subpackage_named_like_tests_is_source(aunx, checkout, maker):
+    checkout.commit({"shop/__init__.py": "", "shop/e2e/parser.py": "x = 1\n"})
+    builds(maker, WORK | {"shop/e2e/parser.py": "x = 2\n"})
+    aunx(*GO, "--verify", "grep 2 shop/e2e/parser.py").exits(0)

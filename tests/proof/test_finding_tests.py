@@ -141,3 +141,15 @@ def test_a_new_case_in_a_data_file_is_a_new_test(buggy):
 def test_a_helper_with_a_test_of_its_own_is_still_a_helper(checkout):
     files = {"pytest.ini": "[pytest]\ntestpaths = suite\n", "suite/utils.py": "", "suite/test_utils.py": ""}
     assert Layout(checkout.project, checkout.commit(files)).is_test_side("suite/utils.py")
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["qa/models.py", "qa/__init__.py", "qa/tests/test_models.py"],
+        ["app/core.py", "app/test_core.py", "app/test_smoke.py", "app/test_flows.py"],
+    ],
+)
+def test_source_among_its_tests_is_source(checkout, paths):
+    files = {"pytest.ini": "[pytest]\ntestpaths = app\n"} | dict.fromkeys(paths, "")
+    assert Layout(checkout.project, checkout.commit(files)).is_source(paths[0])

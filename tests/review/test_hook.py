@@ -338,7 +338,8 @@ def test_a_second_claim_about_a_line_is_tested_once_the_first_is_fixed(shop, is_
     lane = blocked_by(shop, [step(second, when="Tuples"), PROOF], CLAIM, other)
     shop.aunx("fix").exits(0)
     if is_another_bug:
-        shop.aunx("fix", finding_id(commit(shop).exits(1).output)).exits(0)
+        commit(shop).exits(1)
+        shop.aunx("fix").exits(0)
     commit(shop).exits(0)
     assert len(lane.calls("verify")) == 2
     assert sum(path.startswith(".aunx/") for path in committed(shop)) == 1 + is_another_bug

@@ -148,8 +148,7 @@ def test_not_by_the_recorded_test_of_a_public_bug_that_a_local_lane_found(shop, 
     assert PATH in reviewed(shop, {PATH: GOOD.replace("number, size)", "number, size=9)")}).reviewed
 
 
-def test_braces_in_a_private_pattern_are_refused(shop):
+def test_braces_in_a_private_pattern_protect_each_choice(shop):
     lane = ScriptedLane(review=CLEAN)
-    shop.stage({"pyproject.toml": POLICY.replace("customers", "{customers,staff}"), PRIVATE: SOURCE})
-    assert "one pattern for each choice" in shop.aunx("review").exits(2).output
-    assert not lane.calls()
+    reviewed(shop, {"pyproject.toml": POLICY.replace("customers", "{staff,customers}"), PRIVATE: SOURCE})
+    assert (PATH in lane.sent, MARK in lane.sent) == (True, False)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from aunx import files, formats
+from aunx import braces, files, formats
 from aunx.errors import AunxError
 
 MAX_BYTES = 32 * files.MIB
@@ -31,7 +31,8 @@ class Tree:
         """The path itself if it exists, else the files that it matches as a glob."""
         if pattern not in self._found:
             try:
-                self._found[pattern] = [pattern] if self._exists(pattern) else sorted(set(self._glob(pattern)))
+                matches = (name for each in braces.expand(pattern) for name in self._glob(each))
+                self._found[pattern] = [pattern] if self._exists(pattern) else sorted(set(matches))
             except OSError as error:
                 raise AunxError(f"{pattern}: {error.strerror}") from error
         return self._found[pattern]
@@ -39,7 +40,8 @@ class Tree:
     def traces_of(self, pattern: str) -> list[str]:
         """What stands against a claim that nothing is there: the files that match, else those in a folder that does."""
         names = self.find(pattern) or (self.find(f"{pattern}/**") if _is_glob(pattern) else [])
-        if not names and pattern.startswith("/") and self.find(inside := pattern.lstrip("/")):
+        is_adrift = pattern.startswith("/") and not self._exists("/".join(pattern.split("/")[:2]))
+        if not names and is_adrift and self.find(inside := pattern.lstrip("/")):
             raise AunxError(f"{pattern} starts at the file system's root; for the project's, write {inside}")
         return names
 
@@ -52,13 +54,10 @@ class Tree:
         return True
 
     def _glob(self, pattern: str) -> Iterator[str]:
-        parts = _parts(pattern)
-        if re.search(formats.BRACES, pattern):
-            raise AunxError(f"{pattern}: a glob has no `{{a,b}}`; write one item for each")
-        if any("**" in part != "**" for part in parts):
-            raise AunxError(f"{pattern}: `**` must stand alone between slashes, as in `src/**/*.py`")
         if not _is_glob(pattern):
+            yield from filter(self._exists, [pattern])
             return
+        parts = _parts(pattern)
         places = {"/" if pattern.startswith("/") else ""}
         for index, part in enumerate(parts, 1):
             if part == "**":
@@ -113,6 +112,11 @@ class Tree:
 
 def covers(pattern: str) -> Callable[[str], bool]:
     """A test of whether a path is the file, or is in the folder, that a path or glob names."""
+    tests = list(map(_covers, braces.expand(pattern)))
+    return lambda path: any(test(path) for test in tests)
+
+
+def _covers(pattern: str) -> Callable[[str], bool]:
     parts = _parts(pattern)
     matchers = [re.compile(translate(part)).match for part in parts]
 
@@ -145,5 +149,5 @@ def segments(pattern: str) -> list[str]:
 
 
 def _parts(pattern: str) -> list[str]:
-    parts = segments(pattern)
+    parts = segments(re.sub(r"(?<![^/])\*\*(?=[^/])", "**/*", pattern))  # `**.py` can only mean at any depth
     return [*parts, "*"] if parts[-1:] == ["**"] else parts

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from aunx.change import Change, FileChange, as_text
 from aunx.claims.command import split_words
@@ -22,7 +23,8 @@ from aunx.routing.paths import is_named_like_a_test, kind_of
 _RUNNERS = {"make": "Makefile", "just": "justfile", "tox": "tox.ini", "nox": "noxfile.py", "npm": "package.json"}
 # A command may also name the very file that was to be built, so a script must be called like a check.
 _CHECKING = r"(?i)(?<![a-z])(?:checks?|tests?|verify|validate|acceptance|lint|smoke|ci)(?![a-z])"
-_TOOLS = r"(?:\./)?(?:scripts?|tools?|bin|\.?ci)/"  # other Python that a script names is the code it checks
+_TOOLS = r"(?:\./)?(?:scripts?|tools?|bin|\.?ci)/"
+_RUNS_PYTHON = r"(?i)python[\d.]*[)}]?$|^(?:run|py|-u)$"
 _TAKES_OVER = ("pytest.py", "unittest.py", "sitecustomize.py", "usercustomize.py")
 
 
@@ -44,6 +46,8 @@ def restored_tests(project: Project, change: Change, items: Sequence[Item]) -> E
     def is_test(path: str) -> bool:
         if posixpath.basename(path) in pytest_config.FILES:
             return False  # of these, only pytest's part counts
+        if path.endswith(".py") and f"{posixpath.dirname(posixpath.dirname(path))}/__init__.py" in before:
+            return layout.is_test_side(path)  # a subpackage may have any name
         # Within a library, these two name parts of its own code.
         plain = re.sub(r"/(?:fixtures|testing)(?=/.*\.py$)", "", path.removeprefix(project.prefix))
         return is_named_like_a_test(plain) or layout.is_test_side(path)
@@ -85,8 +89,14 @@ def _scripts(project: Project, tree: str, items: Sequence[Item]) -> set[str]:
             found.add(path)
             if path in entries and not path.endswith(".py"):
                 inner = split_words(as_text(project.repo.read(tree, path) or b""))
-                pending.append((item, [word for word in inner if not word.endswith(".py") or re.match(_TOOLS, word)]))
+                pending.append((item, [word for before, word in pairwise(["", *inner]) if _may_run(word, before)]))
     return found
+
+
+def _may_run(word: str, before: str) -> bool:
+    """Python that a script names without running it is the code that it checks."""
+    is_run = word.startswith("./") or re.match(_TOOLS, word) or re.search(_RUNS_PYTHON, before)
+    return bool(is_run) or not word.endswith(".py")
 
 
 def _steers_tests(file: FileChange, test_folders: set[str]) -> bool:

@@ -95,12 +95,12 @@ class Layout:
         if f"{parent}/__init__.py" in self._entries:
             return False
         is_source = name in ("src", "lib") or f"{folder}/__init__.py" in self._entries
-        return bool(_IF_TESTS_OUTSIDE_PACKAGES.fullmatch(name)) or (
-            is_declared and not (is_source or self._holds_what_it_tests(folder))
-        )
+        if _IF_TESTS_OUTSIDE_PACKAGES.fullmatch(name):  # `qa` and `integration` are also the names of apps
+            return name == "e2e" or not (is_source and self._holds_what_it_tests(folder))
+        return is_declared and not (is_source or self._holds_what_it_tests(folder))
 
     def _holds_what_it_tests(self, folder: str) -> bool:
-        """`testpaths` may name a folder of source, with the tests below it or beside each module."""
+        """A folder of source has its tests below it or beside its modules."""
         inside = [
             path[len(folder) :] for path in self._entries if path.startswith(f"{folder}/") and path.endswith(".py")
         ]
@@ -108,7 +108,13 @@ class Layout:
         apart = {path for path in inside if re.search("/tests?/", path)}
         modules = {PurePosixPath(path).stem for path in inside if path not in tests and path not in apart} - _HELPERS
         beside = sum(re.sub(r"^test_|_test$", "", PurePosixPath(path).stem) in modules for path in tests)
-        return bool(modules) and (not apart.isdisjoint(tests) or 2 * beside >= len(tests) > 0)
+        is_laid_out_so = not apart.isdisjoint(tests) or 2 * beside >= len(tests) > 0
+        return bool(modules) and (is_laid_out_so or (beside > 0 and not self._has_source_outside(folder)))
+
+    def _has_source_outside(self, folder: str) -> bool:
+        ours = (path for path in self._entries if path.endswith(".py") and path.startswith(self._project.prefix))
+        others = (path for path in ours if not path.startswith(f"{folder}/") and not self.is_test_module(path))
+        return any(PurePosixPath(path).stem not in ("setup", "conftest", "noxfile", "conf") for path in others)
 
     def setting(self, name: str, home: str | None = None) -> list[str]:
         """The words of a pytest setting of the project, or of the Python project in `home`."""

@@ -45,6 +45,7 @@ def look_up(project: Project, id: str) -> Known:
 
 def only_blocking(project: Project) -> Known:
     blocking = [entry for entry in everything(project) if entry.finding.blocks]
+    blocking = [entry for entry in blocking if not (entry.pending and entry.pending.repair_applied)] or blocking
     if len(blocking) != 1:
         ids = ", ".join(entry.finding.id for entry in blocking)
         raise AunxError(f"name one of the findings {ids}" if ids else "no finding is open and CONFIRMED")
