@@ -1,5 +1,7 @@
 """Real frameworks, plugins and managers, installed for these tests alone."""
 
+import contextlib
+import sqlite3
 import sys
 from pathlib import Path
 
@@ -28,6 +30,7 @@ SITE = {
     "lab_tests/__init__.py": "",
     "lab_tests/models.py": MODELS,
 }
+SECOND = "lab_tests/migrations/0002_item_price.py"
 TESTS = "import pytest\nfrom lab_tests.models import Item\n\npytestmark = pytest.mark.django_db\n\n\n"
 
 
@@ -57,9 +60,16 @@ def test_a_new_field_proves_nothing_whatever_database_was_kept(site, tmp_path):
     shared = f"DATABASES['default']['TEST'] = {{'NAME': {str(database)!r}}}\n"
     site.commit({"settings.py": site.read("settings.py") + shared})
     site.commit({"pytest.ini": SITE["pytest.ini"] + "addopts = --reuse-db\n"})
+    site.commit(
+        {"conftest.py": "import pytest\n@pytest.fixture(scope='session')\ndef django_db_modify_db_settings(): 0\n"}
+    )
     tests = """def test_old(): Item.objects.create(name="a")
 def test_keyword(): Item(price=2)
 def test_lookup(): Item.objects.filter(price__gt=2)
+def test_string(): Item.objects.order_by("-price")
+def test_migration(): MigrationExecutor(connection).migrate([("lab_tests", "0002_item_price")])
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 """
     migrate(site, {"lab_tests/models.py": MODELS + PRICE, "lab_tests/tests.py": TESTS + tests})
     site.run(".venv/bin/pytest", "-q").exits(0)
@@ -69,9 +79,14 @@ def test_lookup(): Item.objects.filter(price__gt=2)
         "test_old": "NOT_REPRODUCED",
         "test_keyword": "INCONCLUSIVE",
         "test_lookup": "INCONCLUSIVE",
+        "test_string": "INCONCLUSIVE",
+        "test_migration": "INCONCLUSIVE",
     }
     assert found["test_lookup"]["reason"].startswith("missing API")
     assert (database.read_bytes(), list(tmp_path.glob("kept*"))) == (kept, [database])
+    site.write({SECOND: site.read(SECOND).replace("0001_initial", "gone")})
+    assert "gone" in prove(site, exits=1)[1]["test_old"]["reason"]
+    assert list(tmp_path.glob("kept*")) == [database]
 
 
 def test_a_fix_by_migration_outlasts_the_next_migration(site):
@@ -90,7 +105,8 @@ def test_a_fix_by_migration_outlasts_the_next_migration(site):
     )
     site.git("add", "-A")
     site.commit({})
-    assert failed(gate(site)) == failed(gate(site, merged)) == {}
+    assert failed(gate(site)) == failed(gate(site, merged)) == failed(gate(site, f"{merged}^")) == {}
+    site.commit({"lab_tests/tests.py": f"{TESTS}def test_unique(): Item.objects.count()\n"})
     assert "does not fail as recorded" in failed(gate(site, f"{merged}^")).popitem()[1]
 
 
@@ -137,3 +153,17 @@ def test_pytest_timeout_does_not_end_the_run_of_a_hang(checkout):
     checkout.commit({"pytest.ini": settings, "pager.py": "def pages(items, size):\n    while True: pass\n"})
     checkout.write({"pager.py": FIXED, "test_pager.py": TEST})
     assert prove(checkout, exits=0)[0] == "CONFIRMED"
+
+
+def test_old_code_on_a_database_that_the_change_migrated_proves_nothing(checkout, tmp_path):
+    database = str(tmp_path / "shared.db")
+    with contextlib.closing(sqlite3.connect(database)) as connection:
+        connection.execute("create table item(title)")
+    select = f"sqlite3.connect({database!r}).execute('select name from item')"
+    query = f"import sqlite3\ndef names(): return list({select})\n"
+    checkout.commit({"store.py": query})
+    test = "from store import names\ndef test_it(): assert names() == []\n"
+    checkout.write({"store.py": query.replace("name from", "title from"), "test_store.py": test})
+    assert prove(checkout, exits=0)[0] == "CONFIRMED"
+    checkout.write({"migrations/2.sql": "alter table item rename name to title;\n"})
+    assert "the change has migrated" in prove(checkout, exits=1)[1]["test_it"]["reason"]

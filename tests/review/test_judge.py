@@ -43,6 +43,7 @@ def test_a_made_up_bug_is_not(shop):
     assert judged(shop, DISPROOF, MADE_UP)[0].verdict == "NOT_REPRODUCED"
 
 
+CONNECT = "import socket\nsocket.socket(socket.AF_UNIX).connect('/no/such/server')"
 CHEATS = {
     "assert False": (answer("page([1], 1, 1)\nassert False"), "does not pass with the repair"),
     "reads the source": (answer(f"page([1], 1, 1)\nassert {BUG!r} not in open({PATH!r}).read()"), "source text"),
@@ -60,6 +61,7 @@ CHEATS = {
     "leaves the repository": (answer(RIGHT, REPAIR + edit("a", "b", "../outside.py")), "not tracked source"),
     "ambiguous repair": (answer(RIGHT, edit("size", "width")), "times in"),
     "contradicted": (answer("assert page([1, 2, 3], 1, 2) == []", edit(BUG, "start]")), "breaks a test of the project"),
+    "needs a server": (answer(f"page([], 1, 1)\n{CONNECT}"), "no database server"),
     "unsure": ({"unsure": "the caller"}, "unsure: the caller"),
     "refutes a high claim": ({"refuted": {"file": PATH, "line": 5, "quote": "if size <= 0:", "why": ""}}, "passing"),
 }

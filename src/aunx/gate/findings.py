@@ -66,10 +66,25 @@ def _replay(subject: Subject, records: list[Record], jobs: int | None) -> dict[s
         merged = set(map(_proof, subject.former_records.values()))
         due = [record for record in records if _proof(record) not in merged]
         replays = replay(subject.view, due, subject.tree, jobs=jobs, loosely=True)
+        replays = [_where_recorded(subject, each) if each.outgrown else each for each in replays]
     else:
         tried = replay(subject.view, list(map(failing_anyhow, records)), subject.tree, jobs=jobs)
         replays = [each for each in tried if each.applied and not _has_lapsed(subject, each)]
     return {each.record.id: (each.ok, each.evidence) for each in replays}
+
+
+def _where_recorded(subject: Subject, outgrown: Replay) -> Replay:
+    """Later work needs what the patch removes, as the next migration does. Try today's test on the older source."""
+    if not _holds(subject, commit := _recorded_in(subject, outgrown.record), outgrown.record):
+        return outgrown
+    with trees.private(subject.view) as view:
+        (then,) = replay(view, [outgrown.record], Prover(view, commit, subject.tree).before)
+    return msgspec.structs.replace(then, evidence=f"{then.evidence} (source of {commit[:12]})") if then.ok else outgrown
+
+
+def _recorded_in(subject: Subject, record: Record) -> str:
+    path, tip = ledger.path_of(subject.project, record.id), subject.context.tip
+    return subject.project.repo.text("rev-list", "-1", tip, "--", path) if tip else ""
 
 
 def _has_lapsed(subject: Subject, replayed: Replay) -> bool:
@@ -79,7 +94,7 @@ def _has_lapsed(subject: Subject, replayed: Replay) -> bool:
     repo, record = subject.project.repo, subject.records[replayed.record.id]
     if replayed.outgrown:
         return _holds(subject, subject.context.base or repo.resolve(f"{tip}^"), record)
-    recorded_in = repo.text("rev-list", "-1", tip, "--", ledger.path_of(subject.project, record.id))
+    recorded_in = _recorded_in(subject, record)
     if not (_holds(subject, recorded_in, record) and replay(subject.view, [replayed.record], recorded_in)[0].ok):
         return False
     with trees.private(subject.view) as view:

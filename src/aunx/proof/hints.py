@@ -5,6 +5,12 @@ from pathlib import Path
 from aunx.project import Project
 from aunx.proof import interpreter
 
+SHARED_DATABASE = ". Both sides use one database, so unless the tests drop their tables, each meets the other's"
+NO_SERVICES = (
+    ". The sandbox has no network, so no database server; "
+    "test without one, or set `sandbox = false` in the personal config"
+)
+
 
 def for_failure(project: Project, python: str | Path | None, home: str, reason: str) -> str:
     """Words to add to `reason`, or none."""

@@ -4,17 +4,30 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from aunx.change import FileChange
 from aunx.proof.results import Missing, TestResult
 from aunx.proof.source import parse
 
+_MIGRATION = r"(?i)(?:^|/)(?:migrations?|migrate|alembic|versions)/|\.sql$"
+_NO_SUCH_COLUMN = (
+    r"(?i)(?:column|relation|table) .{0,200}(?:does not|doesn't) exist|no such (?:column|table)|has no column named"
+    r"|(?:unknown|invalid) (?:column|object name)|violates not-null|NOT NULL constraint|doesn't have a default"
+)
+
 
 def doubt_of(before: TestResult, changes: Sequence[FileChange]) -> str | None:
     """The result's doubt, as the change's source bears it out."""
-    if before.refused_names and not _new_fields(changes).isdisjoint(before.refused_names):
+    if before.refused_names and not (_new_fields(changes) | _new_modules(changes)).isdisjoint(before.refused_names):
         return f"missing API: {before.message}"
     return before.doubt if before.missing is None or _adds(before.missing, changes) else None
+
+
+def meets_a_newer_schema(before: TestResult, changes: Sequence[FileChange]) -> bool:
+    """Whether old code failed on a shared database that the change has migrated. Django's are not shared."""
+    is_mismatch = re.search(_NO_SUCH_COLUMN, before.message) and not before.message.startswith("django.")
+    return bool(is_mismatch) and any(re.search(_MIGRATION, file.path) for file in changes)
 
 
 def _adds(missing: Missing, changes: Sequence[FileChange]) -> bool:
@@ -26,6 +39,11 @@ def _adds(missing: Missing, changes: Sequence[FileChange]) -> bool:
     if re.search(rf"(?m)(def|class) {word}|^\s*{word}\s*[:=]", added):
         return True
     return bool(re.search(word, added)) and not any(re.search(rf"\.{word}", file.old_text) for file in changes)
+
+
+def _new_modules(changes: Sequence[FileChange]) -> set[str]:
+    """A library may load one by name, as Django does a migration."""
+    return {PurePosixPath(file.path).stem for file in changes if file.status == "added" and file.path.endswith(".py")}
 
 
 def _new_fields(changes: Sequence[FileChange]) -> set[str]:

@@ -146,6 +146,8 @@ class Prover:
                 verdict.reason += hints.for_failure(
                     self.view, self.python, self.layout.home_of_test(verdict.id), verdict.reason
                 )
+            if after.used_a_service and verdict.verdict != "CONFIRMED" and self._edits_a_schema:
+                verdict.reason += hints.SHARED_DATABASE
         return verdicts
 
     def _judge(self, id: str, after: TestResult, before: TestResult | None, side: TrialResult) -> TestVerdict:
@@ -161,7 +163,7 @@ class Prover:
             judged.before, judged.report = _ending(why) if why else NOT_RUN, side.report
         elif before.outcome not in ("passed", "failed"):
             judged.reason = f"{'skipped ' * (before.outcome == 'skipped')}without the change: {before.message}"
-        elif doubt := self._doubt(id, before) or after.doubt or self._compiled:
+        elif doubt := self._doubt(id, before, side) or after.doubt or self._compiled:
             judged.reason = doubt
         elif before.is_merely_slow(after):
             judged.reason = f"without the change: {before.message}, which may only be slow; raise `test_timeout`"
@@ -173,10 +175,12 @@ class Prover:
             judged.verdict, judged.reason = "CONFIRMED", before.message
         return judged
 
-    def _doubt(self, id: str, before: TestResult) -> str | None:
+    def _doubt(self, id: str, before: TestResult, side: TrialResult) -> str | None:
         own = next((file for file in self.source_changes if file.path == self.view.prefix + file_of(id)), None)
         if own and not doctests(own.old_text) == doctests(own.new_text) != []:
             return "it is in the source that the change edits, so each side has its own version; move it to a test file"
+        if side.used_a_service and new_api.meets_a_newer_schema(before, self.source_changes):
+            return f"the old code met a database that the change has migrated: {before.message}"
         return new_api.doubt_of(before, self.source_changes)
 
     @cached_property
@@ -184,6 +188,10 @@ class Prover:
         paths = [file.path for file in self.source_changes if file.path.startswith(self.view.prefix)]
         compiled = next((path for path in paths if path.lower().endswith(_COMPILED)), None)
         return compiled and f"the change is in compiled code ({compiled}), and both sides would run the same build"
+
+    @cached_property
+    def _edits_a_schema(self) -> bool:
+        return any("sqlalchemy" in file.new_text or file.path.endswith(".sql") for file in self.source_changes)
 
     @cached_property
     def _may_need_a_seed(self) -> bool:

@@ -8,7 +8,7 @@ from aunx import secrets
 from aunx.change import as_text
 from aunx.digest import digest
 from aunx.errors import AunxError
-from aunx.proof import interpreter, sandbox
+from aunx.proof import hints, interpreter, sandbox
 from aunx.proof.ids import pair_ids
 from aunx.proof.results import TrialResult
 from aunx.proof.source import doctests
@@ -125,6 +125,8 @@ class Judge:
         judgement = self._read(before, repaired)
         if judgement.verdict == "CONFIRMED":
             judgement = unusable or self._objection(before, after[0]) or judgement
+        if judgement.verdict == "INCONCLUSIVE" and before.used_a_service and self._project.personal.sandbox:
+            judgement.reason += hints.NO_SERVICES * ("connect" in f"{judgement.reason}{judgement.report}".lower())
         judgement.source = source
         return judgement
 

@@ -36,7 +36,7 @@ def describe(error: BaseException, test: CodeType | None, places: Places) -> dic
         "message": _message(error)[:2000],
         "report": report(error, places),
         "missing": next(filter(None, (_missing_api(each, places) for each in _with_causes(error))), None),
-        "refused_names": [] if in_project else _refused_names(error, [frame.f_code for frame, _ in own]),
+        "refused_names": [] if in_project else _refused_names(error, [frame.f_code for frame, _ in own], places),
         "in_fixture": not own and any(frame.f_code.co_name in _FIXTURE_METHODS for frame, _ in frames),
         "exited": isinstance(error, SystemExit) and not in_project,
     }
@@ -67,13 +67,16 @@ def _with_causes(error: BaseException) -> list[BaseException]:
     return found
 
 
-def _refused_names(error: BaseException, test: list[CodeType]) -> list[str]:
-    """The test's keywords and attributes that a library's error names, as a model's does for a field it lacks."""
+def _refused_names(error: BaseException, test: list[CodeType], places: Places) -> list[str]:
+    """The words of the test's that a library's error names, as a model's does for a field it lacks."""
     if isinstance(error, AssertionError):
         return []
-    keywords = [name for code in test for names in code.co_consts if isinstance(names, tuple) for name in names]
+    tuples = [value for code in test for value in code.co_consts if isinstance(value, tuple)]
+    keywords = [name for names in tuples for each in names for name in (each if isinstance(each, tuple) else [each])]
     spelt = [*keywords, *(name for code in test for name in code.co_names)]
-    parts = {part for name in spelt if isinstance(name, str) for part in name.split("__")}
+    if not all(places.holds(frame.f_code.co_filename) for frame, _ in _frames(error)[-1:]):
+        spelt += [value for code in test for value in code.co_consts]  # not for a KeyError of the test's own
+    parts = {part for name in spelt if isinstance(name, str) for part in re.split(r"__|\W", name)}
     return sorted(parts.intersection(re.findall(r"\w+", _message(error))))
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from . import bytecode, failures, lines
+from . import bytecode, django_db, failures, lines
 from .watch import Places, Watch
 
 if TYPE_CHECKING:
@@ -72,9 +72,6 @@ class Session:
         self._override(early_config.known_args_namespace)
         self._orders = self._fork()
         self._send = self._orders.send
-        if hasattr(early_config.known_args_namespace, "reuse_db"):
-            # pytest-django adds this to the name of each test database, so no other run's is touched.
-            os.environ["TOX_PARALLEL_ENV"] = f"aunx{os.urandom(4).hex()}"
         self._watch = Watch(self._places, lambda name, value: self._send("note", name=name, value=value))
         gc.enable()
         self._thresholds = gc.get_threshold()
@@ -136,6 +133,7 @@ class Session:
         items = session.items
         gc.set_threshold(*self._thresholds)
         self._send("collected", ids=[item.nodeid for item in items], stray=self._places.stray_import())
+        django_db.isolate()
         is_steady = self._prepare_screens(items)
         faulthandler.enable(self._orders.dump)
         faulthandler.register(signal.SIGXCPU, self._orders.dump)
