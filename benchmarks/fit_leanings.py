@@ -86,7 +86,7 @@ def stakes_example(row: dict) -> Example:
     return subject.features(request, row["role"], prose_in(request, row["role"])), row["stakes"]
 
 
-def main() -> None:
+def write_tables() -> None:
     rows = [row for name in TRAINING for row in labelled(name)]
     for name, example in (("roles", role_example), ("stakes", stakes_example)):
         table = fit([example(row) for row in rows])
@@ -95,4 +95,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    write_tables()
