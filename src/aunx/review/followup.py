@@ -121,7 +121,9 @@ class FollowUp:
             definitions=sorted({(path, self._name_at(path, line)) for path, line in places}),
             edits=sorted(self._edits)[:_MAX_EDITS] if finding.blocks else [],
         )
-        pending.inherited = finding.blocks and self._on_base(pending) == "fails"
+        file = self._changed.get(finding.claim.file)
+        is_new_line = file and any(finding.claim.line in hunk.new for hunk in file.hunks)  # which goes with the change
+        pending.inherited = finding.blocks and not is_new_line and self._on_base(pending) == "fails"
         return pending
 
     def _on_base(self, pending: Pending) -> Standing:
