@@ -106,6 +106,7 @@ def test_ids_pair_up_across_a_clock_but_not_across_values():
         ("return TAGS.pop()", "return FIRST", True),
         ("return a in {1, 2}", "return a in {1, 3}", False),
         ("return f'{a} {b}'.format({})", "return {'a': 1}", False),
+        ("return f'a={a.b!r}'", "return a", False),
         ("return sorted(a)[1]", "return sorted(a)[0]", False),
     ],
 )

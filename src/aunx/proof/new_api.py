@@ -4,6 +4,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from aunx.change import FileChange
@@ -17,11 +18,19 @@ _NO_SUCH_COLUMN = (
 )
 
 
-def doubt_of(before: TestResult, changes: Sequence[FileChange]) -> str | None:
-    """The result's doubt, as the change's source bears it out."""
-    if before.refused_names and not (_new_fields(changes) | _new_modules(changes)).isdisjoint(before.refused_names):
-        return f"missing API: {before.message}"
-    return before.doubt if before.missing is None or _adds(before.missing, changes) else None
+class NewApi:
+    def __init__(self, changes: Sequence[FileChange]) -> None:
+        self._changes = changes
+
+    def doubt_of(self, before: TestResult) -> str | None:
+        """The result's doubt, as the change's source bears it out."""
+        if before.refused_names and not self._names.isdisjoint(before.refused_names):
+            return f"missing API: {before.message}"
+        return before.doubt if before.missing is None or _adds(before.missing, self._changes) else None
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return _new_fields(self._changes) | _new_modules(self._changes)
 
 
 def meets_a_newer_schema(before: TestResult, changes: Sequence[FileChange]) -> bool:

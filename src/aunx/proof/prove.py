@@ -181,7 +181,11 @@ class Prover:
             return "it is in the source that the change edits, so each side has its own version; move it to a test file"
         if side.used_a_service and new_api.meets_a_newer_schema(before, self.source_changes):
             return f"the old code met a database that the change has migrated: {before.message}"
-        return new_api.doubt_of(before, self.source_changes)
+        return self._new_api.doubt_of(before)
+
+    @cached_property
+    def _new_api(self) -> new_api.NewApi:
+        return new_api.NewApi(self.source_changes)
 
     @cached_property
     def _compiled(self) -> str | None:

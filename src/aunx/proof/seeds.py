@@ -6,7 +6,7 @@ import re
 from aunx.change import FileChange
 
 # A set display or comprehension, but not a format field, nor a set that is only searched.
-_SET = r"""\b(?:set|frozenset|hash)\(|(?<![^\s(\[=*])(?<!\bin )\{(?!\w*\})[^{}:\n]{0,500}(?:\}|$)"""
+_SET = r"""\b(?:set|frozenset|hash)\(|(?<![^\s(\[=*])(?<!\bin )\{(?![\w.]*(?:![rsa])?\})[^{}:\n]{0,500}(?:\}|$)"""
 _UNORDERED = rf"(?m){_SET}|\bfor .{{1,80}} in \{{|\.keys\(\) *[-&|^]|\.(?:union|difference|intersection)\("
 _SET_NAME = rf"(?m)\b(\w+) *(?:: *(?:[\w.]+\.)?(?i:set|frozenset|abstractset)\b|= *(?:{_SET}))"
 _ORDERING = r"\b(?:sorted|sort|fromkeys|OrderedDict|min|max)\("
