@@ -266,7 +266,7 @@ def test_a_link_out_of_the_project_is_not_written_through(checkout, tmp_path, li
 @pytest.fixture
 def answers(monkeypatch):
     replies = []
-    monkeypatch.setattr(sys.stdin.__class__, "isatty", lambda _: True)
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
     monkeypatch.setattr("builtins.input", lambda _: replies.pop(0))
     return replies
 
