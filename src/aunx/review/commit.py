@@ -123,10 +123,10 @@ def _undo_of(job: Job, finding: Finding, broken_tree: str) -> str | None:
     """A test that fails only after another in its file is recorded as that file."""
     from aunx.proof.undo import smallest_undo
 
+    if not job.project.repo.resolve(broken_tree, "tree"):
+        return None
     judgement = finding.judgement
-    for test in (
-        (judgement.test or "", file_of(judgement.test)) if job.project.repo.resolve(broken_tree, "tree") else ()
-    ):
+    for test in (judgement.test or "", file_of(judgement.test)):
         if patch := smallest_undo(
             job.project,
             fixed_tree=job.change.tree,
