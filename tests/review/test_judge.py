@@ -237,3 +237,4 @@ def test_an_answer_of_the_wrong_form_goes_back_once(shop):
     shop.stage({PATH: BUGGY})
     shop.aunx("review").exits(1)
     assert "'critical'" in lane.calls("review")[1]["prompt"]
+    assert CLAIM["title"] in lane.calls("review")[1]["prompt"]

@@ -62,7 +62,9 @@ def _first(
         try:
             asked.answer = read(reply.text)
         except Nonsense as nonsense:
-            slip = str(nonsense) if isinstance(nonsense, WrongForm) else ""
+            if isinstance(nonsense, WrongForm):  # with the answer, since a lane remembers nothing of it
+                said, why = clip(reply.text, 12_000), clip(str(nonsense), 300)
+                slip = f"{data('your last answer', said)}\n{data('what was wrong with it', why)}"
             outcome = "refused" if reply.refusals else nonsense.outcome
             return replace(reply, outcome=outcome, reason="contract_unmet", detail=str(nonsense))
         return reply
@@ -77,7 +79,7 @@ def _first(
         slip = ""
         asked.replies.append(call(project, pick, replace(request, timeout=left()), check))
         if slip and left() > 0:
-            prompt = f"{request.prompt}\n\n{data('what was wrong with your last answer', clip(slip, 300))}\n{RETRY}"
+            prompt = f"{request.prompt}\n\n{slip}\n{RETRY}"
             asked.replies.append(call(project, pick, replace(request, prompt=prompt, timeout=left()), check))
         if asked.replies[-1].ok:
             asked.pick = pick
